@@ -1,0 +1,27 @@
+"""Read handwritten digits with a radial basis function network."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rbf_desktop.engine.classifier import RBFClassifier
+    from rbf_desktop.errors import RBFError
+    from rbf_desktop.reading import DigitReading, Reading
+    from rbf_desktop.recognizer import Recognizer
+
+__all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer"]
+
+# Loaded on first use, so that reading a digit never waits for scikit-learn.
+_HOMES = {
+    "DigitReading": "reading",
+    "RBFClassifier": "engine.classifier",
+    "RBFError": "errors",
+    "Reading": "reading",
+    "Recognizer": "recognizer",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

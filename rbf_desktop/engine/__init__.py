@@ -1,0 +1,1 @@
+"""The RBF mathematics on plain arrays. Knows no digits, files or Qt."""

@@ -1,0 +1,35 @@
+"""The textbook back-propagation network, for contrast: one hidden layer of sigmoid units."""
+
+import numpy as np
+
+from rbf_desktop.engine.arrays import Array, sigmoid
+from rbf_desktop.engine.descent import Adam
+
+
+class SigmoidNetwork:
+    """Hidden unit j switches on across the line x·normal_j + offset_j = 0."""
+
+    def __init__(self, inputs: int, units: int, outputs: int, rng: np.random.Generator) -> None:
+        self.normals = rng.normal(0, 2, (inputs, units))
+        self.offsets = rng.normal(0, 1, units)
+        self.weights = rng.normal(0, 0.1, (units, outputs))
+        self.bias = np.zeros(outputs)
+        self.parameters = [self.normals, self.offsets, self.weights, self.bias]
+        self._adam = Adam(self.parameters, [1.0] * 4)
+
+    def _forward(self, samples: Array) -> tuple[Array, Array]:
+        hidden = sigmoid(samples @ self.normals + self.offsets)
+        return hidden, sigmoid(hidden @ self.weights + self.bias)
+
+    def outputs(self, samples: Array) -> Array:
+        return self._forward(samples)[1]
+
+    def gradients(self, samples: Array, targets: Array) -> list[Array]:
+        """Of half the mean squared error, in the order of `parameters`."""
+        hidden, outputs = self._forward(samples)
+        at_output = (outputs - targets) * outputs * (1 - outputs) / len(samples)
+        at_hidden = at_output @ self.weights.T * hidden * (1 - hidden)
+        return [samples.T @ at_hidden, at_hidden.sum(0), hidden.T @ at_output, at_output.sum(0)]
+
+    def step(self, samples: Array, targets: Array, rate: float) -> None:
+        self._adam.step(self.gradients(samples, targets), rate)

@@ -1,0 +1,37 @@
+"""What a solver is given: the samples to fit and the samples to watch."""
+
+from dataclasses import dataclass
+
+from rbf_desktop.engine.arrays import Array, Rows
+from rbf_desktop.engine.network import Network, error_rate, one_hot, squared_error
+from rbf_desktop.engine.parallel import map_rows
+from rbf_desktop.engine.progress import CurvePoint, Steps
+
+CURVE_POINTS = 12
+LOSS_SAMPLES = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Samples come in random order. Labels count from 0; a negative one is no class at all."""
+
+    samples: Rows
+    labels: Array
+    classes: int
+    validation: tuple[Array, Array] | None = None  # without it, no curve is measured
+
+    def batch(self, rows: slice | Array) -> tuple[Array, Array]:
+        return self.samples[rows], one_hot(self.labels[rows], self.classes)
+
+    def measure(self, network: Network, done: float) -> Steps[CurvePoint | None]:
+        if self.validation is None:
+            return None
+        samples, targets = self.batch(slice(0, LOSS_SAMPLES))
+        held_out, labels = self.validation
+        fitted = yield from outputs_in_steps(network, samples)
+        read = yield from outputs_in_steps(network, held_out)
+        return CurvePoint(done, squared_error(fitted, targets), error_rate(read, labels))
+
+
+def outputs_in_steps(network: Network, samples: Array) -> Steps[Array]:
+    return map_rows(lambda rows: network.outputs(samples[rows]), len(samples), 512)

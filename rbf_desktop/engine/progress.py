@@ -1,0 +1,92 @@
+"""Long work is a generator of progress events. Each yield is a chance to pause or cancel."""
+
+import math
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+
+class CurvePoint(NamedTuple):
+    done: float  # share of the weight fitting, 0 to 1
+    loss: float  # mean squared error on training samples, summed over the outputs
+    error: float  # share of the validation samples that are read wrongly
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    stage: str = ""
+    point: CurvePoint | None = None
+
+
+Steps = Generator[Progress, None, T]
+
+
+def drain(steps: Steps[T], listen: Callable[[Progress], object] = lambda _: None) -> T:
+    """Run the work to its end. If `listen` raises, the work is closed."""
+    with closing(steps):
+        while True:
+            try:
+                event = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            listen(event)
+
+
+def _relay(steps: Steps[T], change: Callable[[Progress], Progress]) -> Steps[T]:
+    with closing(steps):
+        while True:
+            try:
+                event = next(steps)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            yield change(event)
+
+
+def within(steps: Steps[T], start: float, stop: float, stage: str = "") -> Steps[T]:
+    """Report the work as the stretch from `start` to `stop` of a larger one."""
+
+    def rescale(event: Progress) -> Progress:
+        return Progress(start + (stop - start) * event.fraction, event.stage or stage, event.point)
+
+    return _relay(steps, rescale)
+
+
+def watched(steps: Steps[T], curve: list[CurvePoint]) -> Steps[T]:
+    """The same work, with its measured points collected in `curve`."""
+
+    def note(event: Progress) -> Progress:
+        if event.point:
+            curve.append(event.point)
+        return event
+
+    return _relay(steps, note)
+
+
+def time_left(elapsed: float, fraction: float) -> str:
+    if fraction < 0.02:
+        return "estimating the time"
+    seconds = math.ceil(elapsed * (1 - fraction) / fraction)
+    return f"{seconds} s left" if seconds < 100 else f"{round(seconds / 60)} min left"
+
+
+class Budget:
+    """Shares one progress bar among consecutive stages, by their expected cost."""
+
+    def __init__(self, total: float) -> None:
+        self._total = total
+        self._spent = 0.0
+
+    @property
+    def fraction(self) -> float:
+        return min(self._spent / self._total, 1.0)
+
+    def spend(self, cost: float, steps: Steps[T], stage: str = "") -> Steps[T]:
+        start = self.fraction
+        self._spent += cost
+        return within(steps, start, self.fraction, stage)
