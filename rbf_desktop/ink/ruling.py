@@ -1,0 +1,107 @@
+"""Taking the lines of ruled and squared paper out of an ink map."""
+
+import numpy as np
+
+from rbf_desktop.engine.arrays import Array
+from rbf_desktop.ink.morphology import padded, slide
+
+_STEEPEST = 0.2
+_STRIPS = 16
+_SMALLEST = 48  # a smaller picture is one cropped digit, whose strokes span it too
+
+
+def without_ruling(strength: Array, floor: int) -> Array:
+    """`floor` is the strength that the paper's grain does not reach."""
+    if min(strength.shape) < _SMALLEST:
+        return strength
+    cleaned = strength
+    across = _lines(strength, floor)
+    down = _lines(np.ascontiguousarray(strength.T), floor)
+    for lines in (across, None if down is None else down.T):
+        if lines is not None:
+            cleaned = np.minimum(cleaned, strength - np.minimum(lines, strength))
+    if cleaned is strength:
+        return strength
+    # If nothing else is there, a single line across the picture was a tightly cropped digit.
+    inked = strength > strength.max() // 2
+    little_left = np.count_nonzero(cleaned > strength.max() // 2) < 0.1 * np.count_nonzero(inked)
+    single = np.count_nonzero(inked) < 0.03 * strength.size and down is not None and across is None
+    return strength if little_left and single and _count_lines(inked.T) < 2 else cleaned
+
+
+def _count_lines(inked: Array) -> int:
+    return int(np.count_nonzero(np.diff(inked[:, inked.shape[1] // 2], prepend=False))) // 2
+
+
+def _lines(strength: Array, floor: int) -> Array | None:
+    """The strength of thin lines that run from the left edge to the right one, if there are any."""
+    height, width = strength.shape
+    marked = strength > floor
+    if np.count_nonzero(marked.any(axis=0)) < 0.9 * width:
+        return None
+    slope = _slope(marked)
+    shifts = np.rint(slope * (np.arange(width) - width / 2)).astype(int)
+    rim = int(np.abs(shifts).max())
+    level = _shear(padded(strength, rim, 0), shifts)
+
+    # The slack lets a line bend or converge a little, as it does in a photo.
+    slack = max(1, width // 400)
+    loose = slide(np.maximum, padded(level, slack, 0), 2 * slack + 1, 0)
+    length = width // 2
+    bridged = slide(np.maximum, padded(loose, 0, 3), 7, 1)
+    lines = slide(
+        np.maximum, padded(slide(np.minimum, bridged, length, 1), 0, length - 1), length, 1
+    )
+    lines *= lines > floor
+    near = slide(np.maximum, padded(lines, 3 * slack, 0), 6 * slack + 1, 0)
+    inside = _shear(padded(np.ones_like(marked), rim, 0), shifts)
+    spanning = np.count_nonzero(near * inside, axis=1) >= 0.9 * np.count_nonzero(inside, axis=1)
+    lines *= spanning[:, None]
+    if not lines.any():
+        return None
+    thickness = _typical_run(lines[:, width // 2] > 0)
+    drawn = np.count_nonzero((level > level.max() // 2) & (lines > 0))
+    if _is_a_stroke(lines, thickness - 2 * slack, drawn, height):
+        return None
+    # Where ink lies both above and below a line, a stroke crosses it.
+    lines = np.minimum(lines.astype(np.uint16) * 3 // 2 + floor // 2, 255).astype(np.uint8) * (
+        lines > 0
+    )
+    rest = level - np.minimum(lines, level)
+    size = thickness + 2
+    crossing = slide(np.minimum, slide(np.maximum, padded(rest, size - 1, 0), size, 0), size, 0)
+    return _shear(level - np.minimum(crossing, level), -shifts)[rim : rim + height]
+
+
+def _is_a_stroke(lines: Array, thickness: int, drawn: int, height: int) -> bool:
+    """The bar of a tightly cropped 7 spans its picture too, but is thick or alone and dark."""
+    columns = lines.shape[1]
+    alone = _count_lines(lines > 0) <= 2 and drawn > columns / 2 and columns < height
+    return thickness > max(0.04 * height, 3) or (alone and thickness > 0.015 * height)
+
+
+def _typical_run(flags: Array) -> int:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return int(np.median(edges[1::2] - edges[::2])) if len(edges) else 1
+
+
+def _slope(marked: Array) -> float:
+    """The tilt at which the marks pile up in the fewest rows."""
+    height, width = marked.shape
+    strip = width // _STRIPS
+    counts = marked[:, : strip * _STRIPS].reshape(height, _STRIPS, strip).sum(axis=2)
+    places = (np.arange(_STRIPS) + 0.5) * strip - width / 2
+    reach = int(_STEEPEST * width)
+    slopes = np.array(sorted(range(-reach, reach + 1, 1 + width // 600), key=abs)) / width
+    rim = reach // 2 + 2
+    strips = np.lib.stride_tricks.sliding_window_view(padded(counts, rim, 0).T, height, axis=1)
+    shifts = np.rint(slopes[:, None] * places).astype(int) + rim
+    profiles = sum(strips[index, shifts[:, index]] for index in range(_STRIPS))
+    return float(slopes[np.square(profiles).sum(axis=1).argmax()])
+
+
+def _shear(image: Array, shifts: Array) -> Array:
+    """Move each column up by its shift, wrapping around."""
+    starts = [0, *(np.flatnonzero(np.diff(shifts)) + 1)]
+    parts = np.split(image, starts[1:], axis=1)
+    return np.hstack([np.roll(p, -shifts[s], axis=0) for s, p in zip(starts, parts, strict=True)])
