@@ -1,0 +1,3 @@
+from rbf_desktop.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Model files, data sets and unsaved lessons on disk."""

@@ -1,0 +1,73 @@
+"""Reading with clear errors, and writing that is whole or not at all."""
+
+import gzip
+import os
+import secrets
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import BinaryIO
+
+from rbf_desktop.errors import RBFError
+
+
+class FileError(RBFError):
+    """A problem with one file, which the message names."""
+
+    def __init__(self, path: Path | str, reason: str) -> None:
+        super().__init__(f"{path}: {reason}")
+        self.reason = reason
+
+
+@contextmanager
+def reading(path: Path | str) -> Iterator[None]:
+    """Whatever goes wrong with the file becomes a FileError."""
+    try:
+        yield
+    except FileError:
+        raise
+    except RBFError as error:
+        raise FileError(path, str(error)) from error
+    except EOFError as error:
+        raise FileError(path, "the file is cut off") from error
+    except (zlib.error, zipfile.BadZipFile, gzip.BadGzipFile) as error:
+        raise FileError(path, f"the file is damaged or cut off ({error})") from error
+    except OSError as error:
+        raise FileError(path, error.strerror or str(error)) from error
+    except MemoryError as error:
+        raise FileError(path, "there is not enough memory to read it") from error
+
+
+@contextmanager
+def unpacked(path: Path) -> Iterator[tuple[BufferedIOBase, BinaryIO]]:
+    """The file's contents, gzipped or not whatever its name says, and the file as it is on disk."""
+    with reading(path), path.open("rb") as raw:
+        yield gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw, raw
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write beside `path`, and take its place only when everything is on disk."""
+    target = path.resolve()
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FileError(path, "could not be saved: the file is read-only")
+        with draft.open("xb") as file:
+            try:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+                file.close()
+                if target.is_file():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+            finally:
+                file.raw.close()  # without flushing again: the disk may be full
+                draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FileError(path, f"could not be saved: {error.strerror or error}") from error

@@ -1,0 +1,149 @@
+"""CSV tables with a label and 784 pixels in each row."""
+
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from rbf_desktop import limits
+from rbf_desktop.engine.arrays import Array
+from rbf_desktop.engine.progress import Progress, Steps
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.render import SIDE
+from rbf_desktop.storage.dataset import digit_labels
+from rbf_desktop.storage.files import unpacked
+
+_PIXELS = SIDE * SIDE
+_SEPARATORS = ";\t|, "  # a comma may be a decimal mark beside the first three
+_LABEL_NAMES = {"label", "labels", "class", "target", "digit", "y"}
+_INDEX_NAMES = {"", "id", "index", "unnamed: 0"}
+_LONGEST_LINE = 2**16
+_TITLE_LINES = 50
+_CHUNK = 256
+
+_Line = tuple[int, str]  # its number, and its text
+
+
+@dataclass(frozen=True)
+class _Columns:
+    separator: str
+    count: int
+    label: int
+    pixels: slice
+    named: bool
+
+
+def read_table(path: Path) -> Steps[tuple[Array, Array]]:
+    with unpacked(path) as (file, raw):
+        size = path.stat().st_size
+        limits.check(size, limits.TABLE_BYTES, "bytes")
+        lines = _lines(io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace"))  # type: ignore[type-var]
+        columns, lines = _find_columns(lines)
+        images, labels, fractional = bytearray(), [], []
+        while chunk := list(islice(lines, _CHUNK)):
+            values = _numbers(chunk, columns)
+            rows = np.array([number for number, _ in chunk])
+            labels.append(digit_labels(values[:, columns.label], rows))
+            pixels = values[:, columns.pixels]
+            if not (pixels.min() >= 0 and pixels.max() <= 255):
+                row, column = np.argwhere(~((pixels >= 0) & (pixels <= 255)))[0]
+                raise RBFError(f"row {rows[row]}: the pixel {pixels[row, column]:g} is not 0–255")
+            fractional.append(pixels.max() < 1.01)
+            levels = np.rint(pixels.clip(0, 1) * np.float32(255)) if fractional[-1] else pixels
+            images += (levels if levels.dtype.kind == "u" else levels + 0.5).astype(np.uint8).data
+            limits.check(len(images) // _PIXELS, limits.SAMPLES, "samples")
+            yield Progress(min(size if raw.closed else raw.tell(), size) / size)
+        if not labels:
+            raise RBFError("the table has a header but no rows")
+        stack = np.frombuffer(images, np.uint8).reshape(-1, SIDE, SIDE)
+        if not all(fractional):  # then the dark chunks were on the 0–255 scale too
+            for index in np.flatnonzero(fractional):
+                stack[index * _CHUNK : (index + 1) * _CHUNK] //= 255
+        digits = np.concatenate(labels)
+        _check_label_side(stack, digits, columns)
+        return stack, digits
+
+
+def _lines(text: io.TextIOBase) -> Iterator[_Line]:
+    """The lines that hold anything, without quotes."""
+    unpacked_size = 0
+    for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), start=1):
+        unpacked_size += len(line)
+        if len(line) == _LONGEST_LINE or unpacked_size > limits.TABLE_BYTES:
+            raise RBFError(f"row {number}: too long for a table of {_PIXELS} pixels a row")
+        if number > 3 * limits.SAMPLES:
+            limits.check(number, limits.SAMPLES, "rows")
+        line = line.replace('"', "").replace("'", "").rstrip(_SEPARATORS + "\n")
+        if line:
+            yield number, line
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip() for cell in line.split(None if separator == " " else separator)]
+
+
+def _is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?", cell) is not None
+
+
+def _find_columns(lines: Iterator[_Line]) -> tuple[_Columns, Iterator[_Line]]:
+    """Skip any title. Returns the layout of the table, and its rows of data."""
+    for number, line in islice(lines, _TITLE_LINES):
+        separator = next((s for s in _SEPARATORS if line.count(s) >= _PIXELS // 2), None)
+        if separator:
+            break
+        cells = re.split(f"[{_SEPARATORS}]+", line)
+        if len(cells) > 8 and all(map(_is_number, cells)):
+            raise RBFError(f"row {number}: {len(cells)} values, not a label and {_PIXELS} pixels")
+    else:
+        raise RBFError(f"found no rows of a label and {_PIXELS} pixels (in UTF-8 text)")
+
+    names = [cell.lower().lstrip("# ") for cell in _cells(line, separator)]
+    numbered = "256" in names and "257" in names  # pandas numbers the columns that have no name
+    named = numbered or names[0] in _LABEL_NAMES or names[-1] in _LABEL_NAMES
+    named = named or sum(map(_is_number, names)) < len(names) / 2
+    first = int(named and len(names) == _PIXELS + 2 and names[0] in _INDEX_NAMES)
+    if len(names) - first != _PIXELS + 1:
+        hint = "; a table without labels cannot be used" if len(names) == _PIXELS else ""
+        raise RBFError(f"row {number}: {len(names)} values, not a label and {_PIXELS} pixels{hint}")
+    stems = [name.rstrip("0123456789") for name in names]
+    odd_last = stems[-1] != stems[-2] and stems[first] == stems[first + 1]
+    last = named and names[first] not in _LABEL_NAMES and (names[-1] in _LABEL_NAMES or odd_last)
+    label, pixels = (-1, slice(first, -1)) if last else (first, slice(first + 1, None))
+    columns = _Columns(separator, len(names), label, pixels, last or names[first] in _LABEL_NAMES)
+    return columns, lines if named else chain([(number, line)], lines)
+
+
+def _numbers(chunk: list[_Line], columns: _Columns) -> Array:
+    texts = [text for _, text in chunk]
+    if columns.separator != ",":
+        texts = [text.replace(",", ".") for text in texts]
+    delimiter = None if columns.separator == " " else columns.separator
+    for dtype in (np.uint32, np.float32):  # whole numbers parse twice as fast
+        try:
+            values = np.loadtxt(texts, dtype, comments=None, delimiter=delimiter, ndmin=2)
+        except ValueError:
+            continue
+        if values.shape == (len(chunk), columns.count):
+            return values
+    for number, text in chunk:
+        cells = _cells(text, columns.separator)
+        if len(cells) != columns.count:
+            raise RBFError(f"row {number}: {len(cells)} values, where {columns.count} are expected")
+        if bad := [cell for cell in cells if not _is_number(cell)]:
+            raise RBFError(f"row {number}: {bad[0][:20]!r} is not a number")
+    raise RBFError(f"rows {chunk[0][0]} to {chunk[-1][0]} are not all numbers")
+
+
+def _check_label_side(images: Array, labels: Array, columns: _Columns) -> None:
+    last = images[:, -1, -1]
+    varies = len(np.unique(last)) > 1 and (last.max() <= 9 or set(last.tolist()) <= {0, 255})
+    if not columns.named and not labels.any() and varies:
+        raise RBFError(
+            "every first value is 0 and the last ones look like labels; "
+            'add a header row that names the label column "label"'
+        )
