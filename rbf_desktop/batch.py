@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from rbf_desktop.ink.picture import PictureInk
+from rbf_desktop.ink.layout import Ink
+from rbf_desktop.ink.picture import picture_ink
 from rbf_desktop.reading import Reading
 from rbf_desktop.recognizer import Recognizer
 from rbf_desktop.storage.files import FileError, reading
@@ -21,18 +22,18 @@ def read_pictures(
     pending = _inks(names)
     while batch := list(islice(pending, _TOGETHER)):
         readings = iter(
-            recognizer.read_inks([ink for _, ink in batch if isinstance(ink, PictureInk)])
+            recognizer.read_inks([ink for _, ink in batch if not isinstance(ink, FileError)])
         )
         for name, ink in batch:
             yield name, ink if isinstance(ink, FileError) else next(readings)
 
 
-def _inks(names: Sequence[str]) -> Iterator[tuple[str, PictureInk | FileError]]:
+def _inks(names: Sequence[str]) -> Iterator[tuple[str, Ink | FileError]]:
     for name in names:
         try:
             with reading(name):
                 if not Path(name).is_dir():
-                    yield name, PictureInk(open_picture(name))
+                    yield name, picture_ink(open_picture(name))
                     continue
                 files = [str(file.relative_to(name)) for file in pictures_in(Path(name))]
             if not files:

@@ -43,7 +43,7 @@ def _parser() -> argparse.ArgumentParser:
 
     evaluate = commands.add_parser("evaluate", help="measure a model on labelled digits")
     evaluate.add_argument(
-        "source", nargs="?", metavar="SOURCE", help=f"{_SOURCES}; default: MNIST's test digits"
+        "source", nargs="*", metavar="SOURCE", help=f"{_SOURCES}; default: MNIST's test digits"
     )
     predict = commands.add_parser("predict", help="read the digits in pictures")
     predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, or a folder of them")

@@ -52,7 +52,7 @@ def _with_bar(steps: Steps[T], delay: float = 0.0) -> T:
 
 def _train(options: Namespace) -> int:
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
-    settings = preset(given.pop("preset"), **{k: v for k, v in given.items() if v is not None})
+    settings = preset(options.preset, **{k: v for k, v in given.items() if v is not None})
     output: Path = options.output
     # Found out before the training, not after it.
     if output.is_dir() or not os.access(output.parent, os.W_OK):
@@ -67,7 +67,7 @@ def _train(options: Namespace) -> int:
 
 
 def _evaluate(options: Namespace) -> int:
-    steps = evaluate(Recognizer.load(options.model), options.source or BUILTIN, options.transpose)
+    steps = evaluate(Recognizer.load(options.model), options.source or [BUILTIN], options.transpose)
     result = _with_bar(steps, delay=1.0)
     print(json.dumps(result.figures()) if options.json else "\n".join(_report(result)))
     return 0

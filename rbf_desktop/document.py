@@ -1,12 +1,11 @@
 """The open model: its file, its lessons, and what is unsaved."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from rbf_desktop.errors import RBFError
-from rbf_desktop.lessons import Lesson
+from rbf_desktop.lessons import Lesson, latest
 from rbf_desktop.model import Model
 from rbf_desktop.recognizer import Recognizer
 from rbf_desktop.storage.journal import Journal
@@ -23,7 +22,6 @@ class Document:
         self._journal = Journal(home, path)
         self.recognizer = Recognizer(self._saved.model, self._journal.replay(self._saved.lessons))
         self._seen = {lesson.id for lesson in (*self._saved.lessons, *self.lessons)}
-        self._history: list[tuple[Lesson, ...]] = []
         self._run_name = ""
 
     @property
@@ -44,35 +42,19 @@ class Document:
     def modified(self) -> bool:
         return self.model_unsaved or self.lessons != self._saved.lessons
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._history)
-
     def use(self, model: Model, name: str) -> None:
         """Take a newly trained model. The lessons carry over."""
         self.recognizer = Recognizer(model, self.lessons)
         self._run_name = name
 
-    def teach(self, lessons: Iterable[Lesson]) -> None:
-        self._change([*self.lessons, *lessons])
-
-    def relabel(self, chosen: Sequence[Lesson], label: int) -> None:
-        self._change([replace(one, label=label) if one in chosen else one for one in self.lessons])
-
-    def delete(self, chosen: Sequence[Lesson]) -> None:
-        self._change([lesson for lesson in self.lessons if lesson not in chosen])
-
-    def undo(self) -> None:
-        if self._history:
-            self._change(self._history.pop(), undoable=False)
-
-    def _change(self, lessons: Iterable[Lesson], undoable: bool = True) -> None:
+    def change(self, add: Sequence[Lesson] = (), remove: Sequence[Lesson] = ()) -> None:
         """The change holds even if the journal cannot be written, which raises FileError."""
         before = self.lessons
+        gone = {lesson.id for lesson in (*remove, *add)}
+        kept = [lesson for lesson in before if lesson.id not in gone]
+        lessons = sorted(latest([*kept, *add]), key=lambda lesson: lesson.id)
         self.recognizer = Recognizer(self.recognizer.model, lessons)
-        self._seen.update(lesson.id for lesson in self.lessons)
-        if undoable:
-            self._history.append(before)
+        self._seen.update(lesson.id for lesson in add)
         self._journal.record(before, self.lessons)
 
     def adopt(self, lost_file: Path) -> int:
@@ -80,7 +62,7 @@ class Document:
         journal = Journal(self._home, lost_file)
         orphans = journal.replay(())
         if orphans:
-            self.teach(orphans)
+            self.change(orphans)
             journal.forget(lesson.id for lesson in orphans)
         return len(orphans)
 
@@ -97,6 +79,5 @@ class Document:
         self._journal.forget(self._seen)
         self._journal = Journal(self._home, path)
         self._journal.forget(self._seen)
-        self._history = [(*theirs, *earlier) for earlier in self._history]
         self.path = path
         self.recognizer = self._saved = recognizer

@@ -1,14 +1,15 @@
 """Measuring a recognizer on labelled data. The window and the command line show these figures."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rbf_desktop.engine.arrays import Array, blocks
-from rbf_desktop.engine.progress import Progress, Steps, within
+from rbf_desktop.engine.progress import Budget, Progress, Steps, within
 from rbf_desktop.ink.strokes import StrokeInk
 from rbf_desktop.model import DIGITS
 from rbf_desktop.reading import SURE
@@ -113,8 +114,19 @@ class Evaluation:
 
 
 def evaluate(
-    recognizer: Recognizer, source: Source = BUILTIN, transpose: bool = False
+    recognizer: Recognizer, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
 ) -> Steps[Evaluation]:
+    """On the test parts of all the sources together."""
+    budget = Budget(len(sources))
+    parts = []
+    for source in sources:
+        parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
+    columns = [field.name for field in fields(Evaluation)][1:]
+    joined = (np.concatenate([getattr(part, column) for part in parts]) for column in columns)
+    return Evaluation(" and ".join(part.name for part in parts), *joined)
+
+
+def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps[Evaluation]:
     data = yield from within(load(source, "test", transpose), 0, 0.3, "reading data")
     if isinstance(data, Drawings):
         return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))

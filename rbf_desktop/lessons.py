@@ -1,5 +1,6 @@
 """A lesson: one digit that the user has corrected."""
 
+import itertools
 import secrets
 import time
 from collections.abc import Iterable
@@ -8,10 +9,12 @@ from dataclasses import dataclass, field
 from rbf_desktop.engine.arrays import Array
 from rbf_desktop.ink.strokes import Strokes
 
+_COUNTER = itertools.count()  # some clocks tick only every 16 ms
+
 
 def _new_id() -> str:
     """Unique across windows, and sorting by age."""
-    return f"{time.time_ns():020d}-{secrets.token_hex(4)}"
+    return f"{time.time_ns():020d}-{next(_COUNTER):06d}-{secrets.token_hex(4)}"
 
 
 @dataclass(frozen=True, eq=False)

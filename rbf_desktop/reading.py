@@ -6,7 +6,7 @@ from rbf_desktop.engine.arrays import Array
 from rbf_desktop.ink.rows import Box
 from rbf_desktop.ink.strokes import Strokes
 
-SURE = 0.85  # the confidence from which an answer counts as sure
+SURE = 0.9  # the confidence from which an answer counts as sure
 
 
 @dataclass(frozen=True)

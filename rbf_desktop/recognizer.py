@@ -55,10 +55,10 @@ class Recognizer:
     def read_picture(self, picture: "str | PathLike[str] | Image") -> Reading:
         """Read a picture file or a PIL image."""
         # Imported here because scipy and pillow would slow down every start.
-        from rbf_desktop.ink.picture import PictureInk
+        from rbf_desktop.ink.picture import picture_ink
         from rbf_desktop.storage.pictures import open_picture
 
-        return self.read_inks([PictureInk(open_picture(picture))])[0]
+        return self.read_inks([picture_ink(open_picture(picture))])[0]
 
     def teach(self, strokes: Iterable[ArrayLike], label: int | str) -> "Recognizer":
         """A recognizer that reads these strokes as `label`: a digit, or a string of digits."""

@@ -7,7 +7,7 @@ import numpy as np
 from rbf_desktop.engine.arrays import Array, sigmoid
 
 # What fitted models typically have. It decides where there is little validation data.
-_USUAL = np.array([-4.0, 6.0, 7.0])
+_USUAL = np.array([-4.0, 8.0, 4.0])
 _PULL_TO_USUAL = 0.05
 _STRAY_SHARE = 0.03
 

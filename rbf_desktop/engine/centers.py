@@ -61,7 +61,7 @@ def _starting_centers(samples: Array, count: int, rng: np.random.Generator) -> A
 def _share_out(count: int, sizes: Array) -> Array:
     """One center for each class and the rest in proportion, adding up to `count`."""
     running = np.round(np.cumsum(sizes) / sizes.sum() * (count - len(sizes))).astype(int)
-    return 1 + np.diff(running, prepend=0)
+    return np.asarray(1 + np.diff(running, prepend=0))
 
 
 def place_centers(

@@ -5,7 +5,7 @@ import numpy as np
 from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.network import Network, Units, squared_distances
 
-_NARROWING = 5.0
+_NARROWING = 2.5
 _RIDGE = 1e-4
 
 

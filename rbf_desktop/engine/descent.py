@@ -14,7 +14,7 @@ from rbf_desktop.engine.progress import Budget, Progress, Steps
 
 BATCH = 128
 _FEWEST_STEPS = 600
-_USUAL_EPOCHS = 6
+_USUAL_EPOCHS = 8
 _WIDTH_RANGE = 8.0  # log β may move this far, so no rate can overflow it
 
 

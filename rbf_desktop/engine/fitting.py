@@ -27,7 +27,7 @@ class FitOptions:
     width: float = 1.0  # times the width that the rule gives
     ridge: float = 1e-5
     epochs: int | None = None
-    rate: float = 0.03
+    rate: float = 0.1
     move_centers: bool = False
     classic: bool = False  # k-means over all classes, the tutorials' width rule, no bias
 

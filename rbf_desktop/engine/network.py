@@ -27,7 +27,7 @@ class Units:
         """-β‖x − c‖² = [x, ‖x‖², 1] · [2βc, -β, -β‖c‖²], so one product gives every exponent."""
         centers = self.centers
         terms = [2 * centers.T, np.full(len(centers), -1), -np.vecdot(centers, centers)]
-        return np.multiply(np.vstack(terms, dtype=centers.dtype), self.betas, order="C")
+        return np.asarray(np.multiply(np.vstack(terms, dtype=centers.dtype), self.betas, order="C"))
 
     def exponents(self, samples: Array) -> Array:
         """-β_j · ‖x − c_j‖², shaped (samples, units)."""

@@ -22,10 +22,16 @@ def slices(blot: Blot) -> list[Blot]:
 
     spacing = _NARROWEST * _ROWS
     middles = paths.mean(axis=0)
+    # Both sides must be tall enough for a digit, and neighbours do not share much ink.
+    firsts = cost.argmax(axis=1)[:, None]
+    lasts = len(columns) - 1 - cost[:, ::-1].argmax(axis=1)[:, None]
+    rows_inked = np.minimum((firsts < paths).sum(axis=0), (lasts > paths).sum(axis=0))
+    sensible = (rows_inked >= 0.55 * _ROWS) & (totals < 0.5 * _ROWS)
     chosen: list[int] = []
     for seam in np.argsort(totals, kind="stable").tolist():
-        inside = 0.6 * spacing < middles[seam] < len(columns) - 1 - 0.6 * spacing
-        if inside and all(abs(middles[seam] - middles[other]) > spacing for other in chosen):
+        if sensible[seam] and all(
+            abs(middles[seam] - middles[other]) > spacing for other in chosen
+        ):
             chosen.append(seam)
     sides = np.zeros(blot.ink.shape, np.int16)
     for seam in chosen:

@@ -101,7 +101,7 @@ def _pooling(size: int) -> Array:
     spacing = size / _GRID
     distances = np.arange(size) - ((np.arange(_GRID) + 0.5) * spacing - 0.5)[:, None]
     sigma = np.sqrt(2) * spacing / np.pi
-    return np.exp(-0.5 * np.minimum((distances / sigma) ** 2, 40)).astype(np.float32)
+    return np.asarray(np.exp(-0.5 * np.minimum((distances / sigma) ** 2, 40)).astype(np.float32))
 
 
 def _pooled(planes: Iterator[Array]) -> Array:

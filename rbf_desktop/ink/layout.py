@@ -16,19 +16,20 @@ from rbf_desktop.engine.arrays import Array
 from rbf_desktop.ink.rows import Box, enclose, find_rows
 from rbf_desktop.ink.strokes import Strokes
 
-# Costs are in units of -log(output). Lengths are in heights of the writing.
-PER_DIGIT = 0.3
-TOO_SHORT = 6.0
-SHORT = 0.7
-INNER_GAP = 6.0
-OVERLAP = 2.0
-ROW_GAP = 8.0
-CLOSE_ROWS = 1.0
-CUT = 0.6
-FLOOR = 0.05
+# Costs. Those that grow with a length are per height of the writing.
+_PER_DIGIT = 0.5
+_UNLIKE_A_DIGIT = 2.5  # per unit of -log(output)
+_TOO_SHORT = 8.0
+_INNER_GAP = 6.0
+_OVERLAP = 1.5
+_CUT_BLOT = 1.1
+_ROW_GAP = 6.0
+_CLOSE_ROWS = 0.8
 _TAUGHT = -3.0
 _UNLIKELY = 1e6
 
+_NO_DIGIT, _CLEAR_DIGIT = 0.05, 0.9  # outputs
+_SHORT = 0.68
 _WIDEST = 2.0
 _WIDEST_GAP = 0.5
 _MOST_PARTS = 7
@@ -75,15 +76,15 @@ class Layout:
         ]
         for first, row in enumerate(rows):
             crowded = first > 0 and gaps[first - 1] < 0.15
-            yield first, first + 1, row, CLOSE_ROWS * crowded
-            pieces, cost = row, CLOSE_ROWS * crowded
+            yield first, first + 1, row, _CLOSE_ROWS * crowded
+            pieces, cost = row, _CLOSE_ROWS * crowded
             for last in range(first + 1, min(first + _MOST_ROWS, len(rows))):
                 low, high = sorted(box.height for box in boxes[last - 1 : last + 1])
                 both_full = min(len(rows[last - 1]), len(rows[last])) > 3 and low > high / 2
                 if gaps[last - 1] > _WIDEST_GAP or both_full:
                     break
                 pieces = pieces + rows[last]
-                cost += ROW_GAP * max(gaps[last - 1], 0) * low / (high or 1e-30)
+                cost += _ROW_GAP * max(gaps[last - 1], 0) * low / (high or 1e-30)
                 yield first, last + 1, pieces, cost
 
     def _row_edges(self, first: int, last: int, row: list[int], toll: float) -> Iterator[Edge]:
@@ -105,20 +106,22 @@ class Layout:
 
         for number, start in enumerate(cuts[:-1]):
             nearby = enclose(boxes[piece] for piece in row[max(start - 1, 0) : start + 3])
-            height = min(nearby.height, 1.6 * tallest) if last == first + 1 else nearby.height
+            height = max(nearby.height, 0.75 * tallest)
+            if last == first + 1:  # a row may climb
+                height = min(height, 1.6 * tallest)
             for stop in cuts[number + 1 : number + 1 + _MOST_PARTS]:
                 box = enclose(boxes[piece] for piece in row[start:stop])
                 unit = max(height, box.height) or 1e-30
                 gap = max([lefts[i] - rights[i - 1] for i in range(start + 1, stop)] + [0]) / unit
                 if stop != cuts[number + 1] and (box.width > _WIDEST * unit or gap > _WIDEST_GAP):
                     break
-                cost = PER_DIGIT + TOO_SHORT * max(SHORT - box.height / unit, 0)
-                cost += INNER_GAP * min(gap, _WIDEST_GAP)
+                cost = _PER_DIGIT + _TOO_SHORT * max(_SHORT - box.height / unit, 0)
+                cost += _INNER_GAP * min(gap, _WIDEST_GAP)
                 if start == 0:
                     cost += toll
                 else:
-                    cost += OVERLAP * min(max(rights[start - 1] - lefts[start], 0) / unit, 1)
-                    cost += CUT * (origins[row[start]] in {origins[p] for p in row[:start]})
+                    cost += _OVERLAP * min(max(rights[start - 1] - lefts[start], 0) / unit, 1)
+                    cost += _CUT_BLOT * (origins[row[start]] in {origins[p] for p in row[:start]})
                 yield Edge(nodes[start], nodes[stop], tuple(sorted(row[start:stop])), cost)
 
     def read(self, outputs: Array, taught: Array) -> list[list[int]]:
@@ -153,7 +156,8 @@ class Layout:
         return best.get((self._end, len(digits)), (0.0, None))[1]
 
     def _costs(self, outputs: Array) -> Array:
-        return np.array([edge.cost for edge in self.edges]) - np.log(outputs.clip(FLOOR, 1.0))
+        unlike = -np.log(outputs.clip(_NO_DIGIT, _CLEAR_DIGIT) / _CLEAR_DIGIT)
+        return np.asarray(_UNLIKE_A_DIGIT * unlike + [edge.cost for edge in self.edges])
 
     def _cheapest(self, costs: Array) -> list[int] | None:
         best: dict[object, tuple[float, list[int]]] = {0: (0.0, [])}

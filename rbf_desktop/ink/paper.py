@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from rbf_desktop.engine.arrays import Array
-from rbf_desktop.ink.morphology import slide_square, valleys
+from rbf_desktop.ink.morphology import valleys
 
 _SURVEY_SIDE = 320
 
@@ -65,23 +65,37 @@ def _survey(channel: Array) -> _Survey:
     scales = 2.0 ** np.arange(len(depths))
     dark, light = (np.array(depths) * scales[:, None]).T
     lead = float((dark - light).sum())
-    if abs(lead) < 0.5 * (dark + light).sum():
-        # Bold strokes leave gaps as narrow as themselves. Then the rim shows the paper.
-        rim = np.concatenate([channel[0], channel[-1], channel[:, 0], channel[:, -1]])
-        contrast = np.median(rim) - channel.mean()
-        if abs(contrast) > 0.25 * channel.std() and _two_toned(channel):
-            lead = float(np.copysign(max(abs(lead), 1.0), contrast))
+    if bold := _bold_contrast(channel):
+        return _Survey(bold > 0, float((dark + light).sum()), min(channel.shape) // 3)
     own = np.maximum(dark - light if lead > 0 else light - dark, 0)
-    found = np.flatnonzero(own >= 0.8 * own.max())[0] if own.any() else len(own) - 1
+    found = np.flatnonzero(own >= 0.8 * own.max())[0] if own.any() else 0
     return _Survey(lead >= 0, abs(lead), int(3 * scales[found]))
 
 
-def _two_toned(channel: Array) -> bool:
-    """Whether the minority tone is made of strokes, and is not a sheet lying on a desk."""
-    middle = (int(channel.min()) + int(channel.max())) / 2
-    size = max(min(channel.shape) * 2 // 5, 1)
-    inner = (channel > middle) != (np.median(channel[[0, -1]]) > middle)
-    return not slide_square(np.minimum, inner, size).any()
+def _bold_contrast(channel: Array) -> float:
+    """If bold writing fills the picture, how much darker than the paper it is; else 0.
+
+    Its gaps are as narrow as its strokes, so only the corners and the rim tell which is paper.
+    """
+    step = max(channel.shape) // 100 + 1
+    small = channel[::step, ::step]
+    low, high = int(small.min()), int(small.max())
+    light = small > (low + high) // 2
+    if not 0.2 < np.count_nonzero(light) / light.size < 0.8:
+        return 0.0
+    rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]]).mean()
+    corners = light[[0, 0, -1, -1], [0, -1, 0, -1]].mean()
+    light_paper = rim + corners > 1
+    ink = light != light_paper
+    two_toned = (np.abs(small - (low + high) / 2) > (high - low) / 4).mean() > 0.7
+    # A sheet on a desk, a frame's inside or a shadow is solid from side to side. Writing is not.
+    spans = ink.shape[1] - ink.argmax(axis=1) - ink[:, ::-1].argmax(axis=1)
+    rows = ink.any(axis=1)
+    solid = ink.sum() > 0.88 * spans[rows].sum() and spans[rows].mean() > 0.4 * rows.sum()
+    fills = max(rows.mean(), ink.any(axis=0).mean()) > 0.75
+    if not (two_toned and fills) or solid or abs(rim + corners - 1) < 0.3 or ink.mean() > 0.7:
+        return 0.0
+    return float(high - low if light_paper else low - high)
 
 
 def _energy(depth: Array) -> float:

@@ -8,13 +8,15 @@ from PIL import Image
 
 from rbf_desktop import limits
 from rbf_desktop.engine.arrays import Array
-from rbf_desktop.ink.blots import Blot, find_blots, merged
+from rbf_desktop.ink.blots import Blot, merged
 from rbf_desktop.ink.cuts import slices
 from rbf_desktop.ink.frame import frame
+from rbf_desktop.ink.layout import Ink
 from rbf_desktop.ink.paper import as_opaque, ink_strength
 from rbf_desktop.ink.render import SIDE
 from rbf_desktop.ink.rows import Box, enclose
-from rbf_desktop.ink.stacks import as_framed
+from rbf_desktop.ink.sifting import find_blots
+from rbf_desktop.ink.stacks import FramedInk, as_framed
 from rbf_desktop.ink.strokes import Strokes
 
 _WORKING_PIXELS = 1_000_000
@@ -50,21 +52,21 @@ def _already_framed(picture: Image.Image) -> Array | None:
     return images[0] if framed[0] else None
 
 
-class PictureInk:
+def picture_ink(picture: Image.Image) -> Ink:
+    framed = _already_framed(picture)
+    return _BlotInk(picture) if framed is None else FramedInk(framed)
+
+
+class _BlotInk:
     """Each blot is a piece; one that is wide enough for two digits is several."""
 
     def __init__(self, picture: Image.Image) -> None:
-        self._framed = _already_framed(picture)
-        self._pieces: list[Blot] = []
-        self.origins: Sequence[int] = [0]
-        if self._framed is not None:
-            self.boxes = [Box(*Image.fromarray(self._framed).getbbox() or (0, 0, SIDE, SIDE))]
-            return
         blots, step, (left, top) = _blots(picture)
-        pieces = [(origin, piece) for origin, blot in enumerate(blots) for piece in slices(blot)]
-        limits.check(len(pieces), 4 * limits.PIECES, "separate marks")
-        self.origins = [origin for origin, _ in pieces]
-        self._pieces = [piece for _, piece in pieces]
+        tallest = max((blot.box.height for blot in blots), default=0)
+        parts = [slices(blot) if blot.box.height > tallest / 2 else [blot] for blot in blots]
+        self._pieces = [piece for pieces in parts for piece in pieces]
+        limits.check(len(self._pieces), limits.PIECES, "separate marks")
+        self.origins: Sequence[int] = [i for i, pieces in enumerate(parts) for _ in pieces]
         self.boxes = [
             Box(
                 left + piece.box.left * step,
@@ -74,14 +76,15 @@ class PictureInk:
             )
             for piece in self._pieces
         ]
+        self._images: dict[tuple[int, ...], Array] = {}  # each lesson has the page read again
 
     def strokes(self, group: Sequence[int]) -> Strokes:
         return ()
 
     def images(self, groups: Sequence[Sequence[int]]) -> Array:
-        if self._framed is not None:
-            return np.array([self._framed] * len(groups))
-        return np.array([frame(merged([self._pieces[i] for i in group]).ink) for group in groups])
+        for group in set(map(tuple, groups)) - self._images.keys():
+            self._images[group] = frame(merged([self._pieces[piece] for piece in group]).ink)
+        return np.array([self._images[tuple(group)] for group in groups])
 
 
 def single_digit(picture: Image.Image) -> Array:

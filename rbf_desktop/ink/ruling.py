@@ -12,21 +12,25 @@ _SMALLEST = 48  # a smaller picture is one cropped digit, whose strokes span it 
 
 def without_ruling(strength: Array, floor: int) -> Array:
     """`floor` is the strength that the paper's grain does not reach."""
-    if min(strength.shape) < _SMALLEST:
+    bold = np.count_nonzero(strength > strength.max() // 2) > 0.35 * strength.size
+    if bold or min(strength.shape) < _SMALLEST:
         return strength
-    cleaned = strength
     across = _lines(strength, floor)
     down = _lines(np.ascontiguousarray(strength.T), floor)
-    for lines in (across, None if down is None else down.T):
-        if lines is not None:
-            cleaned = np.minimum(cleaned, strength - np.minimum(lines, strength))
-    if cleaned is strength:
+    if across is None and (down is None or _are_stems(strength, down.T)):
         return strength
-    # If nothing else is there, a single line across the picture was a tightly cropped digit.
-    inked = strength > strength.max() // 2
-    little_left = np.count_nonzero(cleaned > strength.max() // 2) < 0.1 * np.count_nonzero(inked)
-    single = np.count_nonzero(inked) < 0.03 * strength.size and down is not None and across is None
-    return strength if little_left and single and _count_lines(inked.T) < 2 else cleaned
+    lines = across if down is None else down.T if across is None else np.maximum(across, down.T)
+    return np.asarray(strength - lines)
+
+
+def _are_stems(strength: Array, lines: Array) -> bool:
+    """In a tightly cropped picture, a 1 and the stem of a 4 run from edge to edge too."""
+    dark = strength.max() * 0.6
+    if lines.max() < dark:
+        return False
+    rest = (strength - lines > dark).any(axis=1).mean()
+    few = _count_lines(dark < lines.T) < 4
+    return bool(rest > 0.6 or (few and (rest < 0.05 or lines.shape[1] < lines.shape[0])))
 
 
 def _count_lines(inked: Array) -> int:
@@ -48,7 +52,7 @@ def _lines(strength: Array, floor: int) -> Array | None:
     slack = max(1, width // 400)
     loose = slide(np.maximum, padded(level, slack, 0), 2 * slack + 1, 0)
     length = width // 2
-    bridged = slide(np.maximum, padded(loose, 0, 3), 7, 1)
+    bridged = slide(np.maximum, padded(loose, 0, 1), 3, 1)
     lines = slide(
         np.maximum, padded(slide(np.minimum, bridged, length, 1), 0, length - 1), length, 1
     )
@@ -60,7 +64,7 @@ def _lines(strength: Array, floor: int) -> Array | None:
     if not lines.any():
         return None
     thickness = _typical_run(lines[:, width // 2] > 0)
-    drawn = np.count_nonzero((level > level.max() // 2) & (lines > 0))
+    drawn = int(np.count_nonzero((level > level.max() // 2) & (lines > 0)))
     if _is_a_stroke(lines, thickness - 2 * slack, drawn, height):
         return None
     # Where ink lies both above and below a line, a stroke crosses it.

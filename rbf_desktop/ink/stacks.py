@@ -1,12 +1,33 @@
 """Stacks of stored images, of any size and polarity, to 28×28."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from rbf_desktop.engine.arrays import Array, blocks
 from rbf_desktop.engine.progress import Progress, Steps
 from rbf_desktop.ink.render import BOX, MIDDLE, SIDE
+from rbf_desktop.ink.rows import Box
+from rbf_desktop.ink.strokes import Strokes
 
 _PLACES = np.arange(SIDE, dtype=np.float32)
+
+
+class FramedInk:
+    """One 28×28 digit, to be read as it is."""
+
+    def __init__(self, image: Array) -> None:
+        self._image = image
+        rows, columns = np.flatnonzero(image.any(axis=1)), np.flatnonzero(image.any(axis=0))
+        edges = (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if len(rows) else ()
+        self.boxes = [Box(*map(int, edges))] if edges else []
+        self.origins: Sequence[int] = [0]
+
+    def strokes(self, group: Sequence[int]) -> Strokes:
+        return ()
+
+    def images(self, groups: Sequence[Sequence[int]]) -> Array:
+        return np.array([self._image] * len(groups))
 
 
 def as_framed(images: Array) -> tuple[Array, Array]:

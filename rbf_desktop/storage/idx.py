@@ -1,7 +1,6 @@
 """IDX, the format of MNIST and EMNIST."""
 
 import math
-import re
 import struct
 from pathlib import Path
 
@@ -13,16 +12,10 @@ from rbf_desktop.engine.progress import Progress, Steps, drain
 from rbf_desktop.errors import RBFError
 from rbf_desktop.storage.dataset import digit_labels, gray_levels
 from rbf_desktop.storage.files import FileError, reading, unpacked
+from rbf_desktop.storage.names import idx_name
 
-_NAME = re.compile(r"(.*?)(images|labels)?[-._]?idx([13])[-._]ubyte(\.gz)?", re.IGNORECASE)
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _CHUNK = 2**21
-
-
-def idx_name(path: Path) -> tuple[str, bool] | None:
-    """The name of the set that the file belongs to, and whether it holds the images."""
-    match = _NAME.fullmatch(path.name)
-    return (match[1].lower(), match[3] == "3") if match else None
 
 
 def read_idx(path: Path) -> Steps[tuple[Array, Array]]:

@@ -11,14 +11,10 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
 from rbf_desktop.storage.files import reading
+from rbf_desktop.storage.names import PICTURE_SUFFIXES, is_system_file
 
-SUFFIXES = tuple(
-    f".{suffix}"
-    for suffix in "avif bmp gif heic heif jfif jpeg jpg pbm pgm png pnm ppm tif tiff webp".split()
-)
 # Pillow's other formats are rare, and some of them start external programs.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
-_SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN")
 
 # Ours is the limit that counts, and it gives a clearer message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -53,10 +49,6 @@ def _decoded(picture: Image.Image) -> Image.Image:
         raise RBFError(f"the picture is damaged or cut off ({error})") from error
 
 
-def is_system_file(path: Path) -> bool:
-    return path.name.startswith(".") or path.name in _SYSTEM_FOLDERS
-
-
 def pictures_in(folder: Path) -> list[Path]:
     """Every picture in the folder and below it, with 2.png before 10.png."""
 
@@ -70,6 +62,6 @@ def pictures_in(folder: Path) -> list[Path]:
                 continue
             if path.is_dir():
                 found += [] if path.is_symlink() else pictures_in(path)
-            elif path.suffix.lower() in SUFFIXES:
+            elif path.suffix.lower() in PICTURE_SUFFIXES:
                 found.append(path)
     return found

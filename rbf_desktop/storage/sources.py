@@ -14,7 +14,14 @@ from rbf_desktop.ink.stacks import frame_stack
 from rbf_desktop.storage.dataset import DataSet, Images, Part
 from rbf_desktop.storage.drawings import read_drawings
 from rbf_desktop.storage.files import FileError, reading
-from rbf_desktop.storage.idx import idx_name, read_idx
+from rbf_desktop.storage.idx import read_idx
+from rbf_desktop.storage.names import (
+    DRAWINGS_SUFFIXES,
+    TABLE_SUFFIXES,
+    idx_name,
+    is_system_file,
+    looks_like_data,
+)
 from rbf_desktop.storage.npz import read_npz
 from rbf_desktop.storage.table import read_table
 
@@ -22,8 +29,6 @@ BUILTIN = "builtin"
 
 Source = str | PathLike[str] | DataSet
 
-_TABLES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
-_DRAWINGS = (".jsonl", ".ndjson")
 _PART_NAMES = {"train": "train", "test": "test|t10k"}
 
 
@@ -46,13 +51,13 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     if found.is_dir():
         return Images(name, *(yield from _read_picture_folders(found)))
     file_name = found.name.lower()
-    if file_name.endswith((*_DRAWINGS, ".json")):
+    if file_name.endswith((*DRAWINGS_SUFFIXES, ".json")):
         return (yield from read_drawings(found))
     if idx_name(found):
         images, labels = yield from within(read_idx(found), 0, 0.5)
     elif file_name.endswith(".npz"):
         images, labels = read_npz(found, part)
-    elif file_name.endswith((*_TABLES, ".txt")):
+    elif file_name.endswith((*TABLE_SUFFIXES, ".txt")):
         images, labels = yield from within(read_table(found), 0, 0.9)
     else:
         raise FileError(
@@ -71,11 +76,10 @@ def _digit_folders(folder: Path) -> list[Path]:
 
 def _choose(folder: Path, part: Part) -> Path:
     """The one data set in the folder, or up to two levels down, that suits `part`."""
-    from rbf_desktop.storage.pictures import is_system_file
-
     if _digit_folders(folder):
         return folder
-    level, sets = [folder], {}
+    level = [folder]
+    sets: dict[str, Path] = {}
     for _ in range(2):
         inside = [p for f in level for p in sorted(f.iterdir()) if not is_system_file(p)]
         level = [path for path in inside if path.is_dir()]
@@ -87,8 +91,7 @@ def _choose(folder: Path, part: Part) -> Path:
                 key = f"{'' if idx_name(path.parent) else path.parent.name}/{idx[0]}"
                 key = key.removeprefix(folder.name) if idx[1] else None
             else:
-                known = path.name.lower().endswith((*_TABLES, *_DRAWINGS, ".npz"))
-                key = str(path).removesuffix(".gz") if known else None
+                key = str(path).removesuffix(".gz") if looks_like_data(path) else None
             if key:
                 sets.setdefault(key, path)
     found = list(sets.values())

@@ -1,0 +1,76 @@
+"""Messages and file choosers. A user's text is always shown as plain text."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from rbf_desktop.errors import RBFError
+
+TITLE = "RBF Desktop"
+Button = QMessageBox.StandardButton
+
+
+def message_box(
+    parent: QWidget | None, icon: QMessageBox.Icon, text: str, more: str
+) -> QMessageBox:
+    box = QMessageBox(icon, TITLE, "", Button.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{more}".strip())
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def warn(parent: QWidget, text: str) -> None:
+    message_box(parent.window(), QMessageBox.Icon.Warning, text, "").open()
+
+
+def inform(parent: QWidget, text: str, more: str) -> None:
+    message_box(parent.window(), QMessageBox.Icon.Information, text, more).open()
+
+
+@contextmanager
+def reporting(parent: QWidget) -> Iterator[None]:
+    """Show an RBFError to the user, and go on."""
+    try:
+        yield
+    except RBFError as error:
+        warn(parent, str(error))
+
+
+def ask_to_save(parent: QWidget, name: str) -> Button:
+    box = message_box(
+        parent,
+        QMessageBox.Icon.Question,
+        f"Save the model “{name}”?",
+        "You trained it here, and it is not in a file yet. Your lessons are kept either way.",
+    )
+    box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+    return Button(box.exec() or Button.Cancel)
+
+
+def choose_file(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path | None:
+    name = QFileDialog.getOpenFileName(parent, title, folder, f"{kinds};;All files (*)")[0]
+    return Path(name) if name else None
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title)
+    return Path(name) if name else None
+
+
+def choose_target(parent: QWidget, title: str, suggestion: Path) -> Path | None:
+    """A file to write, with the suffix of `suggestion`."""
+    suffix = suggestion.suffix
+    name = QFileDialog.getSaveFileName(parent, title, str(suggestion), f"*{suffix}")[0]
+    if not name or name.lower().endswith(suffix):
+        return Path(name) if name else None
+    path = Path(name + suffix)
+    if not path.exists():
+        return path
+    # The chooser asked about the name as typed, not about this one.
+    box = message_box(parent, QMessageBox.Icon.Question, f"Replace {path.name}?", "")
+    box.setStandardButtons(Button.Yes | Button.No)
+    return path if box.exec() == Button.Yes else None

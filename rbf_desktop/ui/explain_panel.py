@@ -1,0 +1,55 @@
+"""The Explain tab."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from rbf_desktop.explanation import Explainer
+from rbf_desktop.ui.explain_views import Directions, Gallery, Map, Voices
+from rbf_desktop.ui.widgets import caption, column, row
+from rbf_desktop.ui.workspace import Workspace
+
+
+class ExplainPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._explainer: Explainer | None = None
+        self.voices, self.directions = Voices(), Directions()
+        self.gallery, self.map = Gallery(), Map()
+        self._about_directions = caption()
+        gallery = column(
+            caption("All centers, with those like your digit lit and first."),
+            (self.gallery, 1),
+            self.gallery.scroller,
+        )
+        plane = column(caption("Your digit (○) among the centers."), (self.map, 1))
+        self.setLayout(
+            column(
+                caption(
+                    "An output is a sum: how much your digit resembles each unit × that unit's weight."
+                ),
+                (self.voices, 2),
+                self._about_directions,
+                self.directions,
+                (row((gallery, 4), (plane, 3)), 3),
+            )
+        )
+        workspace.reading_changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        recognizer, digit = self._workspace.recognizer, self._workspace.selected
+        if self._explainer is None or self._explainer.recognizer is not recognizer:
+            self._explainer = Explainer(recognizer)
+            self._about_directions.setText(
+                "The network compares digits by their edges, split into eight directions."
+                if recognizer.model.encoder.projection
+                else "The digit's edges in eight directions. This model ignores them and compares pixels."
+            )
+        explanation = self._explainer.explain(digit.image) if digit else None
+        for view in (self.voices, self.directions, self.gallery, self.map):
+            view.present(self._explainer, explanation)
