@@ -7,6 +7,7 @@ import numpy as np
 from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.projection import Projection
 from rbf_desktop.ink.features import edge_directions
+from rbf_desktop.model import DIGITS
 from rbf_desktop.recognizer import Recognizer
 
 
@@ -53,7 +54,7 @@ class Explainer:
         self.images = np.concatenate([model.unit_images, *(one.image[None] for one in lessons)])
         self.labels = np.array([*model.unit_labels.tolist(), *(one.label for one in lessons)])
         self._weights = np.concatenate([network.weights for network in self._networks])
-        self._map = _class_plane(model.network.units.centers, model.unit_labels)
+        self._map = _dial(model.network.units.centers, model.unit_labels)
         self.positions = self._map(np.concatenate([net.units.centers for net in self._networks]))
 
     def explain(self, image: Array, voices: int = 5) -> Explanation:
@@ -83,11 +84,11 @@ class Explainer:
         return sorted(best.tolist(), key=lambda unit: -contributions[unit])
 
 
-def _class_plane(centers: Array, labels: Array) -> Projection:
-    """The plane in which the classes' mean centers lie farthest apart."""
-    digits = np.unique(labels[labels >= 0])
-    means = np.array([centers[labels == d].mean(axis=0) for d in digits])
-    spread = means if len(digits) > 2 else centers[:100]
-    middle = spread.mean(axis=0)
-    rows = np.vstack([spread - middle, np.zeros_like(middle)])
-    return Projection(middle, np.linalg.svd(rows, full_matrices=False)[2][:2].T)
+def _dial(centers: Array, labels: Array) -> Projection:
+    """The flat view that comes closest to setting the digits around a dial, with 0 at the top."""
+    angles = 2 * np.pi * labels / DIGITS
+    places = np.column_stack([np.sin(angles), -np.cos(angles)]) * (labels >= 0)[:, None]
+    middle = centers.mean(axis=0)
+    scatter = ((centers - middle).T @ (centers - middle)).astype(np.float64)
+    scatter += (0.3 * scatter.diagonal().mean() + 1e-9) * np.eye(len(scatter))
+    return Projection(middle, np.linalg.solve(scatter, (centers - middle).T @ places))

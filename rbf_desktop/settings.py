@@ -24,6 +24,7 @@ class Settings(FitOptions):
     preset: str
     features: str = "directions"
     styles: int = 0  # drawn digits that join MNIST in the bundled data
+    warps: int = 0  # warped copies of hard samples, for direction features
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -43,8 +44,8 @@ class Settings(FitOptions):
 
 
 PRESETS = {
-    "quick": Settings(preset="quick", centers=1500, styles=14_000),
-    "best": Settings(preset="best", centers=5000, styles=32_000),
+    "quick": Settings(preset="quick", centers=1200, styles=11_000, warps=12_000),
+    "best": Settings(preset="best", centers=3000, styles=30_000, warps=42_000),
     "classic": Settings(preset="classic", centers=1000, features="pixels", ridge=0, classic=True),
 }
 

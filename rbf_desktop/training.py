@@ -16,6 +16,7 @@ from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.engine.progress import Budget, CurvePoint, Steps, watched, within
 from rbf_desktop.engine.projection import fit_projection
 from rbf_desktop.errors import RBFError
+from rbf_desktop.hard_samples import COPIES, warped_copies
 from rbf_desktop.ink.features import Recipe
 from rbf_desktop.ink.synthetic import draw_samples
 from rbf_desktop.model import DIGITS, Encoder, Model, TrainingRecord
@@ -47,17 +48,17 @@ def train(
         raise RBFError(str(error)) from error
 
 
-def _costs(samples: int, settings: Settings) -> tuple[float, float, float]:
-    """Of the features, the network and the finish: roughly, in float32 operations."""
+def _costs(samples: int, settings: Settings) -> tuple[float, float, float, float]:
+    """Of the features, the warped copies, the network and the finish: roughly, in operations."""
     recipe = settings.recipe
     inputs = recipe.components or recipe.length
+    per_image = 2500.0 * recipe.size**2 * (1 + 0.5 * recipe.curvature)
+    warps = min(settings.warps, COPIES * samples) if recipe.components else 0
     units = min(settings.centers, 2 * samples)
     return (
-        2500.0
-        * recipe.size**2
-        * (1 + 0.5 * recipe.curvature)
-        * (samples + min(samples, _PROJECTION_SAMPLES)),
-        sum(stage_costs(samples, inputs, settings)),
+        per_image * (samples + 2 * min(samples, _PROJECTION_SAMPLES)),
+        (per_image + 8e5) * warps + 4e5 * samples * bool(warps),
+        sum(stage_costs(samples + warps, inputs, settings)),
         1e10 + 3.0 * inputs * units * min(samples, _SAMPLES_PER_UNIT_IMAGE * units),
     )
 
@@ -94,14 +95,20 @@ def _encode(
 
 
 def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
-    encoding, fitting, finishing = _costs(len(data.training), settings)
-    budget = Budget(encoding + fitting + finishing)
+    encoding, warping, fitting, finishing = costs = _costs(len(data.training), settings)
+    budget = Budget(sum(costs))
     steps = _encode(data, settings.recipe, rng)
     encoder, samples = yield from budget.spend(encoding, steps, "measuring features")
 
     watch = data.held_out if len(data.held_out) else data.training
     validation = encoder(data.images[watch]), data.labels[watch]
     problem = Problem(samples, data.labels[data.training], DIGITS, validation)
+    if warping and isinstance(samples, np.ndarray):
+        copying = warped_copies(data, samples, encoder, settings.warps, rng)
+        copies, labels = yield from budget.spend(warping, copying, "varying hard digits")
+        order = rng.permutation(len(samples) + len(copies))
+        labels = np.concatenate([problem.labels, labels])[order]
+        problem = Problem(np.concatenate([samples, copies])[order], labels, DIGITS, validation)
     curve: list[CurvePoint] = []
     solving = watched(fit_network(problem, settings, rng), curve)
     network = yield from budget.spend(fitting, solving)

@@ -16,6 +16,7 @@ from rbf_desktop.settings import Settings
 from rbf_desktop.storage.dataset import Drawings, Images
 from rbf_desktop.storage.sources import BUILTIN, Source, load
 
+_STYLES = "drawn styles"
 _MOST_HELD_OUT = 3000
 _NON_DIGITS_PER_STYLE = 0.25
 _SMALL_SHARE = 0.05
@@ -27,6 +28,7 @@ class TrainingData:
     names: tuple[str, ...]
     images: Array
     labels: Array
+    drawn: Array  # whether each sample is one of the bundled styles
     training: Array  # indices, shuffled
     held_out: Array
 
@@ -37,10 +39,10 @@ def gather(
     if not sources:
         raise RBFError("there is no data to train on")
     budget = Budget(len(sources))
-    sets = []
+    sets: list[Images] = []
     for source in sources:
         steps = _bundled(settings, rng) if source == BUILTIN else _own(source, transpose)
-        sets.append((yield from budget.spend(1, steps)))
+        sets += yield from budget.spend(1, steps)
     labels = np.concatenate([data.labels for data in sets])
     limits.check(len(labels), limits.SAMPLES, "samples")
     images = sets[0].images if len(sets) == 1 else np.concatenate([data.images for data in sets])
@@ -52,24 +54,26 @@ def gather(
     # A small set beside a large one is repeated, or the network would hardly notice it.
     sizes = np.array([len(data.labels) for data in sets])
     repeats = np.repeat((_SMALL_SHARE * len(labels) // sizes).clip(1, _MOST_REPEATS), sizes)
+    drawn = np.repeat([data.name == _STYLES for data in sets], sizes)
+    repeats[drawn] = 1
     repeats[held_out] = 0
     training = rng.permutation(np.repeat(np.arange(len(labels)), repeats.astype(int)))
-    return TrainingData(tuple(data.name for data in sets), images, labels, training, held_out)
+    names = tuple(data.name for data in sets)
+    return TrainingData(names, images, labels, drawn, training, held_out)
 
 
-def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[Images]:
-    middle = 10_000 / (10_000 + settings.styles)
-    mnist = yield from within(_own(BUILTIN, False), 0, middle)
-    drawing = draw_samples(settings.styles, round(settings.styles * _NON_DIGITS_PER_STYLE), rng)
-    images, labels = yield from within(drawing, middle, 1, "drawing styles")
-    return Images(
-        BUILTIN, np.concatenate([mnist.images, images]), np.concatenate([mnist.labels, labels])
-    )
+def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[list[Images]]:
+    middle = 10_000 / (10_000 + 2 * settings.styles)
+    sets = yield from within(_own(BUILTIN, False), 0, middle)
+    if settings.styles:
+        drawing = draw_samples(settings.styles, round(settings.styles * _NON_DIGITS_PER_STYLE), rng)
+        sets.append(Images(_STYLES, *(yield from within(drawing, middle, 1, "drawing styles"))))
+    return sets
 
 
-def _own(source: Source, transpose: bool) -> Steps[Images]:
+def _own(source: Source, transpose: bool) -> Steps[list[Images]]:
     data = yield from within(load(source, "train", transpose), 0, 0.8)
-    return data if isinstance(data, Images) else (yield from within(_digits(data), 0.8, 1))
+    return [data if isinstance(data, Images) else (yield from within(_digits(data), 0.8, 1))]
 
 
 def _digits(drawings: Drawings) -> Steps[Images]:

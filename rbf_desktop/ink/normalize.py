@@ -28,28 +28,35 @@ def normalize(images: Array, size: int) -> Array:
     filled = np.sqrt(np.sin(np.float32(np.pi / 2) * ratio))
     width, height = np.where(width < height, (width / filled, height), (width, height / filled))
 
-    side = SIDE + 3  # a blank rim, for what falls outside
-    padded = np.zeros((count, side, side), np.float32)
-    padded[:, 1:-2, 1:-2] = images
+    padded = with_rim(images)
+    side = padded.shape[1]
     steps = (np.arange(size + 2, dtype=np.float32) - (size + 1) / 2)[:, None] * (_SPAN / size)
     offsets = steps * height
-    row, share = _between_pixels(offsets + (y + _MIDDLE + 1))
+    row, share = between_pixels(offsets + (y + _MIDDLE + 1))
     row += np.arange(count) * side
     lines = padded.reshape(-1, side)
-    flat = _blend(lines.take(row, axis=0), lines.take(row + 1, axis=0), share[..., None]).ravel()
-    column, share = _between_pixels((offsets * shear + (x + _MIDDLE + 1))[:, None] + steps * width)
+    flat = blend(lines.take(row, axis=0), lines.take(row + 1, axis=0), share[..., None]).ravel()
+    column, share = between_pixels((offsets * shear + (x + _MIDDLE + 1))[:, None] + steps * width)
     column += (np.arange(row.size) * side).reshape(-1, 1, count)
-    return _blend(flat.take(column, mode="clip"), flat[1:].take(column, mode="clip"), share)
+    return blend(flat.take(column, mode="clip"), flat[1:].take(column, mode="clip"), share)
 
 
-def _between_pixels(places: Array) -> tuple[Array, Array]:
+def with_rim(images: Array) -> Array:
+    """As floats, moved by one pixel into a blank rim for what is sampled outside."""
+    padded = np.zeros((len(images), SIDE + 3, SIDE + 3), np.float32)
+    padded[:, 1:-2, 1:-2] = images
+    return padded
+
+
+def between_pixels(places: Array) -> tuple[Array, Array]:
+    """For places in an image with a rim: the pixel before each, and the way on to the next."""
     places.clip(0.0, SIDE + 1.0, out=places)
     whole = np.floor(places)
     places -= whole
     return whole.astype(np.intp), places
 
 
-def _blend(first: Array, second: Array, share: Array) -> Array:
+def blend(first: Array, second: Array, share: Array) -> Array:
     second -= first
     second *= share
     second += first

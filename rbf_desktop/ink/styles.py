@@ -9,7 +9,7 @@ from rbf_desktop.engine.arrays import Array
 from rbf_desktop.ink.render import render_packed
 from rbf_desktop.ink.templates import Template
 
-_PENS = (1.1, 2.6)  # the range of stroke widths
+_PENS = (1.1, 2.2)  # the range of stroke widths
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from rbf_desktop.evaluation import MISCUT, Evaluation
 from rbf_desktop.model import DIGITS
 from rbf_desktop.ui import look
-from rbf_desktop.ui.widgets import CENTER, describe
+from rbf_desktop.ui.widgets import CENTER, describe, make_elastic
 
 
 class ConfusionTable(QTableWidget):
@@ -27,7 +27,7 @@ class ConfusionTable(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.setMinimumHeight(190)
+        make_elastic(self, 200)
         describe(self, "Confusion matrix")
         self.present(None)
 
@@ -39,6 +39,7 @@ class ConfusionTable(QTableWidget):
     def present(self, result: Evaluation | None) -> None:
         self._result = result
         self.clearContents()
+        self.setEnabled(result is not None)
         self.setColumnHidden(MISCUT, not (result and result.confusion[:, MISCUT].any()))
         if result is None:
             return

@@ -169,7 +169,7 @@ class Map(ExplainView):
     def __init__(self) -> None:
         super().__init__(
             "Map of centers",
-            "The centers, flattened to the two directions that part the digits best. The ring is "
+            "The centers, flattened so that the ten digits lie around a dial. The ring is "
             "your drawing, and the line is its way there.",
         )
         self.trail: list[Array] = []

@@ -73,7 +73,7 @@ class PlaneView(Painted):
         square = self._square()
         hint = "Click to add ● points.\nRight-click or Shift-click to add ■ points."
         self.draw_card(painter, "" if self.playground else hint, square)
-        painter.setClipRect(square.adjusted(1, 1, -1, -1))
+        painter.setClipRect(square.adjusted(2, 2, -2, -2))
         if self.playground:
             lean = self.playground.surface(_GRID)[..., None]
             tint = np.where(lean > 0, look.rgb(look.CONTRAST), look.rgb(look.ACCENT))
@@ -82,7 +82,7 @@ class PlaneView(Painted):
             paper = look.rgb(look.paper())
             painter.drawImage(square, look.color_image(paper + share * (tint - paper)))
         painter.setPen(QPen(look.paper(), 1))
-        radius = 7 if len(self.points[0]) < 20 else 4
+        radius = 11 if len(self.points[0]) < 20 else 4
         for position, label in zip(*self.points, strict=True):
             painter.setBrush(look.CONTRAST if label else look.ACCENT)
             spot = QRectF(-radius, -radius, 2 * radius, 2 * radius).translated(self.place(position))

@@ -150,6 +150,7 @@ class PlaygroundPanel(QWidget):
         self.plane.present(self._points, playground)
         losses = np.array(playground.losses if playground else [])
         steps = np.arange(0, len(losses), len(losses) // 300 + 1)
+        self.plot.item.setXRange(0, max(len(losses), 10))
         self.plot.set_curve(self._curve, steps, losses[steps])
         self.status.setText(
             f"Step {len(losses) - 1:,}, loss {losses[-1]:.4f}\n"

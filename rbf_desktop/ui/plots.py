@@ -6,14 +6,14 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from rbf_desktop.engine.arrays import Array
 from rbf_desktop.storage.csv_export import write_csv
 from rbf_desktop.storage.files import replacing
 from rbf_desktop.ui import dialogs, look
-from rbf_desktop.ui.widgets import CENTER, button, column, describe, label
+from rbf_desktop.ui.widgets import CENTER, button, column, describe, label, make_elastic
 
 
 class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
@@ -37,11 +37,13 @@ class Plot(QFrame):
         self.item.getAxis("left").setLogMode(log)
         self.item.getAxis("left").setWidth(54)
         self.item.layout.setContentsMargins(4, 10, 14, 4)
+        self.item.getAxis("bottom").setStyle(maxTickLevel=1)
+        self.item.getAxis("left").setStyle(maxTickLevel=1)
         self._log = log
         self._labels = {"bottom": x_label, "left": y_label}
         self._hint = label(hint, wrap=True)
         self._hint.setAlignment(CENTER)
-        self._hint.setEnabled(False)
+        self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         over = column(self._hint)
         over.setContentsMargins(70, 0, 16, 40)
         self._view.setLayout(over)
@@ -49,7 +51,7 @@ class Plot(QFrame):
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self.setFrameShape(QFrame.Shape.StyledPanel)
-        self.setMinimumHeight(120)
+        make_elastic(self, 120)
         describe(self, f"Plot of {y_label} against {x_label}")
         self._restyle()
         self.clear()

@@ -20,7 +20,7 @@ from rbf_desktop.model import Model
 from rbf_desktop.settings import PRESETS, Settings
 from rbf_desktop.ui import look
 from rbf_desktop.ui.plots import Plot, export_buttons
-from rbf_desktop.ui.widgets import STRETCH, button, column, describe, row
+from rbf_desktop.ui.widgets import STRETCH, button, column, describe, make_elastic, row
 
 _SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚"}
 _COLUMNS = ("Run", "Settings", "Centers", "Data", "Time", "Validation error")
@@ -82,7 +82,7 @@ class RunsView(QWidget):
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.table.setMinimumHeight(60)
+        make_elastic(self.table, 60)
         self.table.activated.connect(self._choose)
         describe(self.table, "Runs")
         self.use = button("Use this run", self._choose, "Make the selected run the open model.")

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QListView,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
     QSpinBox,
     QWidget,
 )
@@ -51,6 +52,12 @@ def row(*items: Item | tuple[Item, int]) -> QBoxLayout:
 
 def column(*items: Item | tuple[Item, int]) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items)
+
+
+def make_elastic(widget: QWidget, least_height: int) -> None:
+    """Let the widget take whatever height is left, so that its tab needs no scrolling."""
+    widget.setMinimumHeight(least_height)
+    widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
@@ -186,6 +193,7 @@ class Thumbnails(QListView):
         self.setUniformItemSizes(True)
         self.setIconSize(QSize(side, side))
         self.setSpacing(side // 12)
+        make_elastic(self, 2 * side)
         describe(self, name)
 
     def show_digits(self, images: Sequence[Array] | Array, texts: Sequence[str] = ()) -> None:

@@ -1,0 +1,52 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from rbf_desktop.ui import dialogs, look
+from rbf_desktop.ui.window import MainWindow
+from tests.ui.user import User
+
+
+@pytest.fixture
+def start(qtbot, tmp_path, monkeypatch):
+    """Starts the application, as often as a test likes, with one home folder."""
+    users = []
+
+    def chosen(*_):
+        return str(users[-1].file or ""), ""
+
+    def asked(*_):
+        users[-1].questions += 1
+        return users[-1].reply
+
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", chosen)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", chosen)
+    monkeypatch.setattr(QMessageBox, "exec", asked)
+    look.apply()
+    gc.disable()  # as the application does: a worker must not destroy Qt objects
+
+    def launch(size=(1280, 690)):
+        window = MainWindow(tmp_path / "home")
+        if size:
+            window.resize(*size)
+        with qtbot.waitActive(window):
+            window.show()
+            window.activateWindow()
+        users[:] = [*(user for user in users if not user.gone), User(window)]
+        return users[-1]
+
+    yield launch
+    for user in users:
+        users[-1].reply = dialogs.Button.Discard
+        user.quit()
+    users.clear()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.enable()
+    gc.collect()
+
+
+@pytest.fixture
+def user(start):
+    return start()
