@@ -1,10 +1,15 @@
 """Reading many picture files. One bad file does not stop the rest."""
 
 import os
+import signal
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
+from rbf_desktop.engine.arrays import blocks
+from rbf_desktop.engine.parallel import WORKERS, single_threaded_blas
+from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.layout import Ink
 from rbf_desktop.ink.picture import picture_ink
 from rbf_desktop.reading import Reading
@@ -12,32 +17,63 @@ from rbf_desktop.recognizer import Recognizer
 from rbf_desktop.storage.files import FileError, reading
 from rbf_desktop.storage.pictures import open_picture, pictures_in
 
-_TOGETHER = 32
+Outcome = tuple[str, Reading | str]  # a file's name, and its reading or what is wrong with it
+
+_TOGETHER = 25
+_recognizers: list[Recognizer] = []  # in a helper process, the one that it reads with
 
 
-def read_pictures(
-    recognizer: Recognizer, names: Sequence[str]
-) -> Iterator[tuple[str, Reading | FileError]]:
-    """Each file's name, as given, with its reading or what is wrong with it. Folders are entered."""
-    pending = _inks(names)
-    while batch := list(islice(pending, _TOGETHER)):
-        readings = iter(
-            recognizer.read_inks([ink for _, ink in batch if not isinstance(ink, FileError)])
-        )
-        for name, ink in batch:
-            yield name, ink if isinstance(ink, FileError) else next(readings)
+def read_pictures(recognizer: Recognizer, names: Sequence[str]) -> Iterator[Outcome]:
+    """In order, with the names as given. Folders are entered."""
+    files = [file for name in names for file in _files(name)]
+    batches = [files[rows] for rows in blocks(len(files), _TOGETHER)]
+    if len(batches) < 3:
+        yield from (outcome for batch in batches for outcome in _read(recognizer, batch))
+        return
+    # Small pictures are mostly Python's work, which threads cannot share.
+    pool = ProcessPoolExecutor(WORKERS, initializer=_prepare_helper, initargs=(recognizer,))
+    try:
+        for outcomes in pool.map(_read_in_helper, batches):
+            yield from outcomes
+    except BrokenProcessPool as error:
+        raise RBFError("a reading process was killed, perhaps for lack of memory") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _inks(names: Sequence[str]) -> Iterator[tuple[str, Ink | FileError]]:
-    for name in names:
-        try:
-            with reading(name):
-                if not Path(name).is_dir():
-                    yield name, picture_ink(open_picture(name))
-                    continue
-                files = [str(file.relative_to(name)) for file in pictures_in(Path(name))]
-            if not files:
-                raise FileError(name, "the folder holds no pictures")
-            yield from _inks([name.rstrip("/" + os.sep) + os.sep + file for file in files])
-        except FileError as error:
-            yield name, error
+def _files(name: str) -> list[str]:
+    """A folder's pictures. Any other name stands for itself, and is judged when it is read."""
+    try:
+        inside = [str(file.relative_to(name)) for file in pictures_in(Path(name))]
+    except FileError:
+        return [name]
+    return [name.rstrip("/" + os.sep) + os.sep + file for file in inside] or [name]
+
+
+def _prepare_helper(recognizer: Recognizer) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    _recognizers.append(recognizer)
+
+
+def _read_in_helper(names: list[str]) -> list[Outcome]:
+    with single_threaded_blas():
+        return _read(_recognizers[0], names)
+
+
+def _read(recognizer: Recognizer, names: list[str]) -> list[Outcome]:
+    inks = [_ink(name) for name in names]
+    readings = iter(recognizer.read_inks([ink for ink in inks if not isinstance(ink, str)]))
+    return [
+        (name, ink if isinstance(ink, str) else next(readings))
+        for name, ink in zip(names, inks, strict=True)
+    ]
+
+
+def _ink(name: str) -> Ink | str:
+    try:
+        with reading(name):
+            if Path(name).is_dir() and not pictures_in(Path(name)):
+                return "the folder holds no pictures"
+            return picture_ink(open_picture(name))
+    except FileError as error:
+        return error.reason

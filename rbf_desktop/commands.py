@@ -92,11 +92,11 @@ def _predict(options: Namespace) -> int:
     alone = len(options.files) == 1 and not Path(options.files[0]).is_dir()
     failed = False
     for name, result in read_pictures(recognizer, options.files):
-        if isinstance(result, FileError):
+        if isinstance(result, str):
             failed = True
-            print(f"rbf-desktop: {name}: {result.reason}", file=sys.stderr)
+            print(f"rbf-desktop: {name}: {result}", file=sys.stderr)
             if options.json:
-                print(json.dumps({"file": name, "error": result.reason}))
+                print(json.dumps({"file": name, "error": result}))
         elif options.json:
             print(json.dumps({"file": name, **_as_json(result)}))
         else:

@@ -59,6 +59,16 @@ def test_predict_reads_on_past_a_bad_file(run, tmp_path):
     assert run("predict", folder / "10.png")[:2] == (0, "42\n")
 
 
+def test_a_large_batch_keeps_its_order(run, tmp_path):
+    pictures = [paint(coverage(str(digit), size=30, pen=3, margin=8)) for digit in range(10)]
+    for number in range(80):
+        pictures[number % 10].save(tmp_path / f"{number}.png")
+    (tmp_path / "5.png").write_text("no picture")
+    status, out, _ = run("predict", tmp_path, "--json")
+    texts = [json.loads(line).get("text", "x") for line in out.splitlines()]
+    assert (status, "".join(texts)) == (1, "01234x6789" + "0123456789" * 7)
+
+
 @pytest.mark.parametrize(
     "words, cause",
     [

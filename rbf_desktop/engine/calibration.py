@@ -10,6 +10,7 @@ from rbf_desktop.engine.arrays import Array, sigmoid
 _USUAL = np.array([-4.0, 8.0, 4.0])
 _PULL_TO_USUAL = 0.05
 _STRAY_SHARE = 0.03
+_TOSS_UP = 15.0
 
 
 def _evidence(outputs: Array) -> Array:
@@ -29,7 +30,9 @@ class Calibration:
 
     def __call__(self, outputs: Array) -> Array:
         """(samples, classes) to (samples,), between 0 and 1."""
-        return sigmoid(_evidence(outputs) @ self.coefficients)
+        evidence = _evidence(outputs)
+        # However high two outputs are, a tie between them is a coin toss.
+        return sigmoid(np.minimum(evidence @ self.coefficients, _TOSS_UP * evidence[:, 2]))
 
 
 def fit_calibration(outputs: Array, labels: Array) -> Calibration:

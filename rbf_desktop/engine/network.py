@@ -43,7 +43,7 @@ class Units:
 
 
 def gaussian(exponents: Array) -> Array:
-    """The kernel, computed in place. Rounding can push an exponent above zero; the clip holds it."""
+    """The kernel, computed in place. Rounding can push an exponent above zero."""
     exponents.clip(_LOWEST_EXPONENT, 0.0, out=exponents)
     np.exp(exponents, out=exponents)
     return exponents

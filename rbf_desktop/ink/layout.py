@@ -75,7 +75,7 @@ class Layout:
             for above, below in pairwise(boxes)
         ]
         for first, row in enumerate(rows):
-            crowded = first > 0 and gaps[first - 1] < 0.15
+            crowded = first > 0 and gaps[first - 1] < 0.3
             yield first, first + 1, row, _CLOSE_ROWS * crowded
             pieces, cost = row, _CLOSE_ROWS * crowded
             for last in range(first + 1, min(first + _MOST_ROWS, len(rows))):

@@ -51,7 +51,7 @@ class _Survey:
 
 
 def _survey(channel: Array) -> _Survey:
-    """Look for lines at every scale. The ink is the side, dark or light, with more length of line."""
+    """Look for lines at every scale. The ink is the side, dark or light, with more line."""
     depths = []
     level = channel
     while True:

@@ -51,6 +51,8 @@ def _grain(strength: Array) -> tuple[int, float]:
     step = max(strength.shape) // 200 + 1
     counts = np.bincount(strength[::step, ::step].ravel()).cumsum()
     low, middle = np.searchsorted(counts, counts[-1] * np.array([0.1, 0.45])).tolist()
+    if 2 * middle > len(counts):  # bold writing covers that half too
+        return low, 0.0
     return middle, (middle - low) / 1.15
 
 

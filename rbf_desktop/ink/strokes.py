@@ -1,6 +1,7 @@
 """Pen strokes: checking them, and presenting them as pieces of ink."""
 
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -60,7 +61,7 @@ class StrokeInk:
 
 
 def erase(strokes: Strokes, start: Array, stop: Array, radius: float) -> Strokes:
-    """What is left after an eraser went from `start` to `stop`. Untouched strokes stay as they are."""
+    """What an eraser leaves from `start` to `stop`. Untouched strokes stay the same objects."""
     sweep = stop - start
     left: list[Array] = []
     for stroke in strokes:
@@ -84,7 +85,19 @@ def _dense(stroke: Array, spacing: float) -> Array:
 
 
 def trace(image: Array) -> Strokes:
-    """Strokes that cover an image's ink, row by row."""
-    edges = np.diff(image > image.max() // 2, axis=1, prepend=False, append=False)
-    runs = np.argwhere(edges).reshape(-1, 2, 2)[:, :, ::-1] - [[0, 0], [1, 0]]
-    return as_strokes(runs)
+    """Strokes that cover an image's ink: for each blot, a walk through its pixels and back."""
+    unvisited = {(x, y) for y, x in np.argwhere(image > image.max() // 2).tolist()}
+    walks = []
+    while unvisited:
+        walk, way_back = [], [min(unvisited)]
+        while way_back:
+            x, y = way_back[-1]
+            walk.append((x, y))
+            unvisited.discard((x, y))
+            onward = unvisited.intersection(product(range(x - 1, x + 2), range(y - 1, y + 2)))
+            if onward:
+                way_back.append(min(onward))
+            else:
+                way_back.pop()
+        walks.append(walk)
+    return as_strokes(walks)

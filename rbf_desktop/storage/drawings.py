@@ -42,7 +42,9 @@ def _parse(line: str) -> tuple[Strokes, str]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise RBFError("this is not one whole JSON object; is the file cut off?") from error
+        raise RBFError(
+            "each line must be one whole JSON object; this one is not, or is cut off"
+        ) from error
     fields = {key.lower(): fields[key] for key in fields} if isinstance(fields, dict) else {}
     if "label" not in fields or "strokes" not in fields:
         raise RBFError('a drawing needs a "label" and "strokes"')

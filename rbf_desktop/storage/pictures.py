@@ -30,7 +30,7 @@ def open_picture(source: str | PathLike[str] | Image.Image) -> Image.Image:
             picture = Image.open(file, formats=_FORMATS)
         except UnidentifiedImageError as error:
             raise RBFError(f"this is not a picture in {', '.join(_FORMATS)} format") from error
-        except Image.DecompressionBombError as error:
+        except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
             raise RBFError(f"too many pixels: the limit is {limits.PICTURE_PIXELS:,}") from error
         except (ValueError, OverflowError) as error:
             raise RBFError(f"the picture is damaged ({error})") from error

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -32,8 +33,7 @@ _Line = tuple[int, str]  # its number, and its text
 class _Columns:
     separator: str
     count: int
-    label: int
-    pixels: slice
+    used: list[int]  # the label's, then the pixels' in order
     named: bool
 
 
@@ -47,8 +47,8 @@ def read_table(path: Path) -> Steps[tuple[Array, Array]]:
         while chunk := list(islice(lines, _CHUNK)):
             values = _numbers(chunk, columns)
             rows = np.array([number for number, _ in chunk])
-            labels.append(digit_labels(values[:, columns.label], rows))
-            pixels = values[:, columns.pixels]
+            labels.append(digit_labels(values[:, 0], rows))
+            pixels = values[:, 1:]
             if not (pixels.min() >= 0 and pixels.max() <= 255):
                 row, column = np.argwhere(~((pixels >= 0) & (pixels <= 255)))[0]
                 raise RBFError(f"row {rows[row]}: the pixel {pixels[row, column]:g} is not 0–255")
@@ -106,35 +106,54 @@ def _find_columns(lines: Iterator[_Line]) -> tuple[_Columns, Iterator[_Line]]:
     numbered = "256" in names and "257" in names  # pandas numbers the columns that have no name
     named = numbered or names[0] in _LABEL_NAMES or names[-1] in _LABEL_NAMES
     named = named or sum(map(_is_number, names)) < len(names) / 2
-    first = int(named and len(names) == _PIXELS + 2 and names[0] in _INDEX_NAMES)
-    if len(names) - first != _PIXELS + 1:
+    used = _by_name(names) if named else None
+    if used is None and len(names) != _PIXELS + 1:
         hint = "; a table without labels cannot be used" if len(names) == _PIXELS else ""
         raise RBFError(f"row {number}: {len(names)} values, not a label and {_PIXELS} pixels{hint}")
-    stems = [name.rstrip("0123456789") for name in names]
-    odd_last = stems[-1] != stems[-2] and stems[first] == stems[first + 1]
-    last = named and names[first] not in _LABEL_NAMES and (names[-1] in _LABEL_NAMES or odd_last)
-    label, pixels = (-1, slice(first, -1)) if last else (first, slice(first + 1, None))
-    columns = _Columns(separator, len(names), label, pixels, last or names[first] in _LABEL_NAMES)
+    in_order = list(range(_PIXELS + 1))
+    if used is None and names[-1] in _LABEL_NAMES:
+        used = [_PIXELS, *in_order[:-1]]
+    columns = _Columns(separator, len(names), used or in_order, used is not None)
     return columns, lines if named else chain([(number, line)], lines)
 
 
+def _by_name(names: list[str]) -> list[int] | None:
+    """The pixels are the columns that are named alike, in the order of their numbers."""
+    shapes = [re.sub("[0-9]+", "#", name) for name in names]
+    usual = Counter(shapes).most_common(1)[0][0]
+    pixels = [index for index, shape in enumerate(shapes) if shape == usual]
+    pixels.sort(
+        key=lambda index: [number.zfill(9) for number in re.findall("[0-9]+", names[index])]
+    )
+    others = [
+        i for i, shape in enumerate(shapes) if shape != usual and names[i] not in _INDEX_NAMES
+    ]
+    labels = [index for index in others if names[index] in _LABEL_NAMES] or others
+    if len(pixels) == _PIXELS + 1 and not others and len(names) > len(pixels):
+        return pixels  # numbered columns beside an index
+    return [*labels, *pixels] if len(pixels) == _PIXELS and len(labels) == 1 else None
+
+
 def _numbers(chunk: list[_Line], columns: _Columns) -> Array:
+    """The label and the pixels of each row."""
     texts = [text for _, text in chunk]
     if columns.separator != ",":
         texts = [text.replace(",", ".") for text in texts]
     delimiter = None if columns.separator == " " else columns.separator
+    # Naming the columns would hide a row that is too long, so it is done only to skip some.
+    some = columns.used if columns.count > len(columns.used) else None
     for dtype in (np.uint32, np.float32):  # whole numbers parse twice as fast
         try:
-            values = np.loadtxt(texts, dtype, comments=None, delimiter=delimiter, ndmin=2)
+            values = np.loadtxt(texts, dtype, None, delimiter, usecols=some, ndmin=2)
         except ValueError:
             continue
-        if values.shape == (len(chunk), columns.count):
-            return values
+        if values.shape == (len(chunk), len(columns.used)):
+            return values if some else values.take(columns.used, axis=1)
     for number, text in chunk:
         cells = _cells(text, columns.separator)
         if len(cells) != columns.count:
             raise RBFError(f"row {number}: {len(cells)} values, where {columns.count} are expected")
-        if bad := [cell for cell in cells if not _is_number(cell)]:
+        if bad := [cells[index] for index in columns.used if not _is_number(cells[index])]:
             raise RBFError(f"row {number}: {bad[0][:20]!r} is not a number")
     raise RBFError(f"rows {chunk[0][0]} to {chunk[-1][0]} are not all numbers")
 

@@ -111,7 +111,7 @@ class Canvas(Painted):
             ends = np.array([self._trail[max(len(self._trail) - 2, 0)], self._trail[-1]])
             current = workspace.sheet.strokes
             left = erase(current, ends[0], ends[1], _ERASER / view.m11())
-            if list(map(id, left)) != list(map(id, current)):
+            if list(map(id, left)) != list(map(id, current)) or (lifting and self._started):
                 self._put(replace(self._before, strokes=left), lifting)
         else:
             self._draw_trail(place, view.m11(), lifting)
@@ -183,7 +183,7 @@ class Canvas(Painted):
 
 
 def _smooth_path(stroke: Array) -> QPainterPath:
-    """Curves between the middles of the segments, except around a long one, which is meant straight."""
+    """Curves between the middles of the segments. A long segment is meant to be straight."""
     points = stroke.tolist()
     path = QPainterPath(QPointF(*points[0]))
     for (x, y), (next_x, next_y) in pairwise(points[1:]):

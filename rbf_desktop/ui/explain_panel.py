@@ -25,9 +25,7 @@ class ExplainPanel(QWidget):
         plane = column(caption("Your digit (○) among the centers."), (self.map, 1))
         self.setLayout(
             column(
-                caption(
-                    "An output is a sum: how much your digit resembles each unit × that unit's weight."
-                ),
+                caption("An output is a sum: your digit's likeness to each unit × its weight."),
                 (self.voices, 2),
                 self._about_directions,
                 self.directions,
@@ -48,7 +46,7 @@ class ExplainPanel(QWidget):
             self._about_directions.setText(
                 "The network compares digits by their edges, split into eight directions."
                 if recognizer.model.encoder.projection
-                else "The digit's edges in eight directions. This model ignores them and compares pixels."
+                else "The digit's edges in eight directions. This model compares pixels instead."
             )
         explanation = self._explainer.explain(digit.image) if digit else None
         for view in (self.voices, self.directions, self.gallery, self.map):

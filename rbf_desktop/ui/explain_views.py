@@ -34,8 +34,9 @@ class Voices(ExplainView):
     def __init__(self) -> None:
         super().__init__(
             "Hidden units that speak most",
-            "Each picture is a hidden unit: the mean of the digits that it stands for. Below it are "
-            "its activation times its weight, and the product. The rest are all other units and the bias.",
+            "Each picture is a hidden unit: the mean of the digits that it stands for. Below "
+            "are its activation times its weight, and the product. The rest is all other units "
+            "and the bias.",
         )
         self.setMinimumHeight(176)
         self.setMaximumHeight(320)
@@ -110,7 +111,7 @@ class Directions(ExplainView):
 
 
 class Gallery(ExplainView):
-    """A row for each class with all its units, the most active first. `scroll` goes below it."""
+    """A row for each class with all its units, the most active first. `scroller` goes below."""
 
     def __init__(self) -> None:
         super().__init__("Gallery of centers", "Every hidden unit, by class. Active ones are lit.")

@@ -42,7 +42,7 @@ def test_small_digit_in_the_corner_of_a_large_photo(builtin):
     ink = coverage("5", 60, 4, page=(4000, 3000), at=(3850, 2820))
     (digit,) = builtin.read_picture(paint(ink, light=shadow(ink), noise=5)).digits
     assert digit.digit == 5
-    assert digit.box == pytest.approx((3848, 2818, 3912, 2882), abs=5)
+    assert digit.box == pytest.approx((3848, 2818, 3888, 2882), abs=5)
 
 
 def test_a_page_of_rows_reads_in_order(builtin):

@@ -102,6 +102,13 @@ TABLES = {
         "My digits,,,\n\n" + table(*p, ["y", *PIXELS]).replace("\n", ",\n,,,\n\n")
     ),
     "numbered columns": lambda *p: table(*p, list(map(str, range(785)))),
+    "columns reversed": lambda images, labels: table(
+        images[:, ::-1, ::-1], labels, [*PIXELS[::-1], "label"], last=True
+    ),
+    "a column of notes": lambda *p: table(*p, ["file", "label", *PIXELS], label="a.png,{}".format),
+    "rows and columns": lambda *p: table(
+        *p, ["label", *(f"{i // 28}x{i % 28}" for i in range(784))]
+    ),
     "pandas index": lambda *p: table(*p, ["", "label", *PIXELS], label="77,{}".format),
 }
 

@@ -69,17 +69,17 @@ def test_a_shaky_tap_is_not_sure(user):
 
 
 def test_selecting_and_teaching_one_digit_of_a_number(user):
-    user.draw("2027")
+    user.draw("2057")
     assert user.workspace.selected.digit == 7
     drag(user.canvas, [[180, 120]])
-    assert (user.answer, user.workspace.selected.digit) == ("2027", 0)
+    assert (user.answer, user.workspace.selected.digit) == ("2057", 0)
     user.press("6")
-    assert user.answer == "2627"
+    assert user.answer == "2657"
     user.press("Right")
     user.click("teach3")
     assert user.answer == "2637"
     user.press("Ctrl+Z")
-    assert user.answer == "2627"
+    assert user.answer == "2657"
 
 
 def test_teaching_the_whole_text_regroups(user, monkeypatch):

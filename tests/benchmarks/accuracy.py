@@ -1,0 +1,85 @@
+"""The built-in model on real handwriting, by the canvas's and the pictures' whole path."""
+
+import json
+import time
+from collections import defaultdict
+
+import numpy as np
+from PIL import Image
+from scipy.interpolate import CubicSpline
+
+from rbf_desktop import Recognizer, resources
+from rbf_desktop.engine.progress import drain
+from rbf_desktop.evaluation import MISCUT, evaluate
+from rbf_desktop.settings import preset
+from rbf_desktop.training import train
+from tests.benchmarks.processes import header, line, timed
+
+
+def _scribbles(rng):
+    for _ in range(250):
+        yield [np.cumsum(rng.normal(size=(rng.integers(20, 80), 2)), axis=0)]
+        yield [rng.random((rng.integers(5, 12), 2))]
+        yield [rng.random((rng.integers(2, 6), 2)) for _ in range(rng.integers(2, 5))]
+        knots = rng.random((rng.integers(6, 14), 2))
+        yield [CubicSpline(np.linspace(0, 1, len(knots)), knots)(np.linspace(0, 1, 100))]
+
+
+def _teaching(model, drawings):
+    writers, mistakes = defaultdict(lambda: model), 0
+    for drawing in drawings:
+        own = writers[drawing["writer"]]
+        if own.read_strokes(drawing["strokes"]).text != str(drawing["label"]):
+            mistakes += 1
+            writers[drawing["writer"]] = own.teach(drawing["strokes"], drawing["label"])
+    wrong = [d for d in drawings if model.read_strokes(d["strokes"]).text != str(d["label"])]
+    line("pendigits-test mistakes, taught as they come", f"{len(wrong)} → {mistakes}")
+    taught, slowest = model, 0
+    for drawing in wrong[:20]:
+        started = time.perf_counter()
+        taught = taught.teach(drawing["strokes"], drawing["label"])
+        taught.read_strokes(drawing["strokes"])
+        slowest = max(slowest, time.perf_counter() - started)
+    errors = " → ".join(f"{drain(evaluate(m)).errors / 100:.2f}%" for m in (model, taught))
+    line(f"{len(taught.lessons)} lessons", f"slowest {1000 * slowest:.0f} ms; MNIST error {errors}")
+
+
+def _pictures(model, data):
+    files = sorted((data / "pictures").glob("*/*"))
+    wrong = sum(model.read_picture(file).text != file.parent.name for file in files)
+    line("pictures", f"{wrong} of {len(files)} wrong")
+    files = sorted((data / "pictures-of-numbers").iterdir())
+    wrong = sum(model.read_picture(file).text != file.stem.replace("-", "\n") for file in files)
+    line("pictures-of-numbers", f"{wrong} of {len(files)} wrong")
+    scans = np.load(data / "scans" / "swiss.npz")
+    wrong = drain(evaluate(model, [data / "scans" / "swiss.npz"])).wrong
+    line("swiss.npz as a data set", f"{wrong.mean():.2%} wrong; odd rows {wrong[1::2].mean():.2%}")
+    texts = [model.read_picture(Image.fromarray(image)).text for image in scans["images"]]
+    line("swiss.npz as pictures", f"{np.mean(texts != scans['labels'].astype(str)):.2%} wrong")
+
+
+def report(data, scratch):
+    model, test = Recognizer.load(), data / "drawings" / "pendigits-test.jsonl"
+    header("What", "Measured")
+    line("MNIST test", drain(evaluate(model)).headline())
+    for name in ("pendigits-train", "pendigits-test", "numbers"):
+        result = drain(evaluate(model, [data / "drawings" / f"{name}.jsonl"]))
+        line(name, result.headline())
+        if name != "numbers":
+            split = f"split {(result.answers == MISCUT).mean():.2%}"
+            line("", f"{split}; not sure {result.unsure:.2%}; ECE {result.calibration_error:.2%}")
+    line(
+        "pendigits-test with `quick`",
+        drain(evaluate(Recognizer(drain(train(preset()))), [test])).headline(),
+    )
+    doubted = [not model.read_strokes(s).sure for s in _scribbles(np.random.default_rng(7))]
+    line("Random scribbles", f"not sure of {np.mean(doubted):.1%} of {len(doubted):,}")
+    drawings = [json.loads(text) for text in test.read_text().splitlines()]
+    times = [timed(lambda d=d: model.read_strokes(d["strokes"])) for d in drawings]
+    line(
+        "`read_strokes`, one digit",
+        f"{1000 * np.percentile(times, 99):.1f} ms at the 99th percentile",
+    )
+    _teaching(model, drawings)
+    _pictures(model, data)
+    line("The built-in model's file", f"{resources.BUILTIN_MODEL.stat().st_size / 1e6:.1f} MB")
