@@ -27,14 +27,15 @@ Steps = Generator[Progress, None, T]
 
 def drain(steps: Steps[T], listen: Callable[[Progress], object] = lambda _: None) -> T:
     """Run the work to its end. If `listen` raises, the work is closed."""
-    with closing(steps):
-        while True:
-            try:
-                event = next(steps)
-            except StopIteration as finished:
-                result: T = finished.value
-                return result
+    results: list[T] = []
+
+    def keep_result() -> Steps[None]:
+        results.append((yield from steps))
+
+    with closing(keep_result()) as events:
+        for event in events:
             listen(event)
+    return results[0]
 
 
 def _relay(steps: Steps[T], change: Callable[[Progress], Progress]) -> Steps[T]:

@@ -85,6 +85,8 @@ class Canvas(Painted):
             or event.button() == Qt.MouseButton.RightButton
             or event.pointerType() == QPointingDevice.PointerType.Eraser
         )
+        if self._rubbing and sheet.picture is not None:
+            self._workspace.noticed.emit("The eraser works on drawings. Clear removes the picture.")
         self._started = False
         self._follow(event.position())
 

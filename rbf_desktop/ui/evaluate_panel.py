@@ -54,13 +54,13 @@ class EvaluatePanel(QWidget):
                 row(self.start, (self.progress, 1), self.cancel),
                 self.headline,
                 caption(
-                    "Rows are the true digits, columns what was read. Click a cell to see them."
+                    "Rows: true digits. Columns: what was read. Click a cell, or an empty one for all mistakes."
                 ),
                 (self.matrix, 1),
                 (bottom, 1),
             )
         )
-        self.matrix.currentCellChanged.connect(lambda line, place, *_: self._show_cell(line, place))
+        self.matrix.itemSelectionChanged.connect(self._show_cell)
         self.digits.clicked.connect(self._put_on_canvas)
         self.digits.selectionModel().currentChanged.connect(self._put_on_canvas)
         self.data.changed.connect(self._enable)
@@ -86,9 +86,10 @@ class EvaluatePanel(QWidget):
         )
 
     def _drop_if_stale(self) -> None:
-        if self._tested is None or self._tested is self._workspace.recognizer:
+        tested, now = self._tested, self._workspace.recognizer
+        same_model = tested is not None and tested.model is now.model
+        if tested is None or (same_model and tested.lessons == now.lessons):
             return
-        same_model = self._tested.model is self._workspace.recognizer.model
         self.worker.cancel()
         if same_model and self.result:  # one can teach from the mistakes without losing the list
             self.headline.setText(f"Before the lessons changed, {self.result.headline()}")
@@ -110,19 +111,20 @@ class EvaluatePanel(QWidget):
             self.plot.set_curve(self.plot.add_curve(look.ACCENT), 100 * aside, 100 * error)
             now = np.array([[100 * result.unsure], [100 * result.error_when_sure]])
             self.plot.set_curve(self.plot.add_curve(look.CONTRAST, "o"), *now)
-        self._show_cell(-1, -1)
+        self._show_cell()
         self._enable()
 
-    def _show_cell(self, digit: int, answer: int) -> None:
-        result = self.result
+    def _show_cell(self) -> None:
+        result, cells = self.result, self.matrix.selectedIndexes()
+        digit, answer = (cells[0].row(), cells[0].column()) if cells else (-1, -1)
         if result is None:
             self._about_digits.setText("Click a digit to have it explained.")
             self.digits.show_digits(())
             return
-        if 0 <= answer <= MISCUT and digit >= 0:
+        if 0 <= answer <= MISCUT and digit >= 0 and result.confusion[digit, answer]:
             self._shown = np.flatnonzero((result.labels == digit) & (result.answers == answer))
             fate = "cut wrongly" if answer == MISCUT else f"read as {answer}"
-            about = f"{len(self._shown):,} × {digit} {fate}"
+            about = f"The digit {digit}, {fate} ({len(self._shown):,})"
         else:
             self._shown = np.flatnonzero(result.labels != result.answers)
             about = f"All {len(self._shown):,} misread digits"

@@ -22,7 +22,7 @@ class ExplainPanel(QWidget):
             (self.gallery, 1),
             self.gallery.scroller,
         )
-        plane = column(caption("Your digit (○) among the centers."), (self.map, 1))
+        plane = column(caption("Centers, lessons (□) and your digit (○)."), (self.map, 1))
         self.setLayout(
             column(
                 caption("An output is a sum: your digit's likeness to each unit × its weight."),

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QEvent, QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from rbf_desktop.lessons import Lesson
@@ -42,6 +43,16 @@ class LessonsPanel(QWidget):
         workspace.model_changed.connect(self._refresh)
         workspace.reading_changed.connect(self._enable)
         self._refresh()
+
+    def event(self, event: QEvent) -> bool:
+        """Here the Delete key is for the selected lessons, not for the canvas."""
+        deleting = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+        if isinstance(event, QKeyEvent) and event.key() in deleting and self.list.hasFocus():
+            if event.type() == QEvent.Type.KeyPress:
+                self.delete_selected()
+            event.accept()
+            return True
+        return super().event(event)
 
     def _refresh(self) -> None:
         lessons = self._workspace.document.lessons

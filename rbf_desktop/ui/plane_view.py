@@ -38,7 +38,7 @@ class PlaneView(Painted):
 
     def _position(self, place: QPointF) -> Array:
         offset = (place - self._square().center()) * (2 * REACH / self._square().width())
-        return np.array([offset.x(), offset.y()]).clip(-REACH, REACH)
+        return np.array([offset.x(), offset.y()]).clip(-0.96 * REACH, 0.96 * REACH)
 
     def _center_at(self, place: QPointF) -> int | None:
         if not self.playground or not isinstance(self.playground.learner, Network):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
-from rbf_desktop.playground import BACKPROP, PATTERNS, Playground, Setup
+from rbf_desktop.playground import BACKPROP, PATTERNS, Playground, Points, Setup
 from rbf_desktop.ui import look
 from rbf_desktop.ui.plane_view import PlaneView
 from rbf_desktop.ui.plots import Plot, export_buttons
@@ -40,7 +40,10 @@ class PlaygroundPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._seed = 0
-        self._points = PATTERNS["XOR"][0](np.random.default_rng(0))
+        # Points that the user adds stay with their pattern.
+        self._patterns = {
+            name: make(np.random.default_rng(0)) for name, (make, _) in PATTERNS.items()
+        }
         self.playground: Playground | None = None
         self.pattern = choice("Points", "The two classes to tell apart.", dict.fromkeys(PATTERNS))
         self.method = choice("Method", "The kind of network, and how it learns.", _METHODS)
@@ -53,6 +56,7 @@ class PlaygroundPanel(QWidget):
         self.run = button("Run", lambda: self._set_running(not self._timer.isActive()))
         self.step = button("Step", self._step_once, "Learn for one step.")
         self.reset = button("Reset", self._reset, "Start again from another random beginning.")
+        self.remove = button("Remove the last point", self._remove_point)
         self.status, self._about = label(wrap=True), caption()
         self.plane = PlaneView(self._points)
         self.plot = Plot("step", "loss", "The loss will appear here", log=True)
@@ -68,11 +72,17 @@ class PlaygroundPanel(QWidget):
         adding = caption("Click the plane to add a ● point, and right-click to add a ■.")
         exports = row(*export_buttons(self.plot, "loss", self._numbers))
         controls = column(
-            form, row(self.run, self.step, self.reset), self.status, adding, STRETCH, exports
+            form,
+            row(self.run, self.step, self.reset),
+            self.status,
+            adding,
+            self.remove,
+            STRETCH,
+            exports,
         )
         self.setLayout(column(self._about, (row((self.plane, 1), controls), 5), (self.plot, 2)))
 
-        self.pattern.activated.connect(self._choose_pattern)
+        self.pattern.currentIndexChanged.connect(self._choose_pattern)
         self.method.currentIndexChanged.connect(self._choose_method)
         self.units.valueChanged.connect(self._rebuild)
         self.width_scale.valueChanged.connect(self._rebuild)
@@ -80,11 +90,14 @@ class PlaygroundPanel(QWidget):
         self.plane.dragged.connect(self._drag)
         self._rebuild()
 
+    @property
+    def _points(self) -> Points:
+        return self._patterns[self.pattern.currentText()]
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._set_running(False)
 
     def _choose_pattern(self) -> None:
-        self._points = PATTERNS[self.pattern.currentText()][0](np.random.default_rng(0))
         self.units.setValue(PATTERNS[self.pattern.currentText()][1])
         self._choose_method()
 
@@ -95,7 +108,13 @@ class PlaygroundPanel(QWidget):
 
     def _add_point(self, position: Array, second_class: bool) -> None:
         positions, labels = self._points
-        self._points = np.vstack([positions, position]), np.append(labels, int(second_class))
+        self._set_points((np.vstack([positions, position]), np.append(labels, int(second_class))))
+
+    def _remove_point(self) -> None:
+        self._set_points((self._points[0][:-1], self._points[1][:-1]))
+
+    def _set_points(self, points: Points) -> None:
+        self._patterns[self.pattern.currentText()] = points
         self._rebuild()
 
     def _reset(self) -> None:

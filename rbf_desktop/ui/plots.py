@@ -21,9 +21,8 @@ class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
 
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         decades = abs(self.range[1] - self.range[0])
-        shown = "1" if decades > 2.5 else "125" if decades > 0.8 else "123456789"
-        plain = decades < 0.5
-        return [f"{10**v:.3g}" if plain or f"{10**v:.0e}"[0] in shown else "" for v in values]
+        shown = "1" if decades > 2.5 else "125" if decades > 0.8 else "1234568"
+        return [f"{10**v:.3g}" if f"{10**v:.0e}"[0] in shown else "" for v in values]
 
 
 class Plot(QFrame):
@@ -35,10 +34,11 @@ class Plot(QFrame):
         self.item.setMouseEnabled(False, False)
         self.item.hideButtons()
         self.item.getAxis("left").setLogMode(log)
-        self.item.getAxis("left").setWidth(54)
+        self.item.getAxis("left").setWidth(60)
+        self.item.setLimits(minYRange=0.3 if log else None)
         self.item.layout.setContentsMargins(4, 10, 14, 4)
         self.item.getAxis("bottom").setStyle(maxTickLevel=1)
-        self.item.getAxis("left").setStyle(maxTickLevel=1)
+        self.item.getAxis("left").setStyle(maxTickLevel=2 if log else 1)
         self._log = log
         self._labels = {"bottom": x_label, "left": y_label}
         self._hint = label(hint, wrap=True)

@@ -104,7 +104,7 @@ class TrainPanel(QWidget):
     def start(self) -> None:
         if self.train.isEnabled():
             self.progress.report(0, "starting")
-            self.status.setText("Training. The canvas keeps reading with the open model meanwhile.")
+            self.status.setText("Until this run is done, the canvas reads with the open model.")
             self.worker.start(train(self.form.settings(), self.data.sources()), self._finish)
 
     def _finish(self, model: Model) -> None:

@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
         self.drawing.canvas.setFocus()
 
         self.workspace.model_changed.connect(self._show_model)
+        self.workspace.pictures.changed.connect(self.drawing.canvas.setFocus)
         self.workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, 6000))
         self.workspace.failed.connect(lambda text: dialogs.warn(self, text))
         self._show_model()

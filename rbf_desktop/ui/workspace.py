@@ -128,7 +128,7 @@ class Workspace(QObject):
         text = "".join(str(label if i == index else d.digit) for i, d in enumerate(digits))
         lesson = Lesson(label, digits[index].image.copy(), digits[index].strokes)
         if len(digits) > 1:
-            trial = Recognizer(self.recognizer.model, [lesson])
+            trial = Recognizer(self.recognizer.model, [*self.document.lessons[-20:], lesson])
             if len(trial.read_inks([self.sheet.ink()])[0].digits) != len(digits):
                 self.teach_text(text)  # the lesson alone would upset the grouping
                 return

@@ -101,7 +101,7 @@ def test_lessons_are_listed_relabelled_exported_deleted_and_undone(user, tmp_pat
     user.click(panel.export)
     assert '"label": 9' in (tmp_path / "mine.jsonl").read_text()
     user.click_item(panel.list, 0)
-    user.click(panel.delete)
+    user.press("Del")
     assert (user.answer, panel.list.model().rowCount()) == ("7", 0)
     for text in "917":
         user.click(panel.undo)

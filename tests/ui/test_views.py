@@ -104,6 +104,11 @@ def test_playground_takes_clicked_points(user):
     drag(panel.plane, [[middle.x() + 60, middle.y()]], RIGHT)
     user.click(panel.step)
     assert (panel.playground.labels.tolist(), panel.playground.wrong) == ([0, 1], 0)
+    user.choose(panel.pattern, "Spirals")
+    user.choose(panel.pattern, "Your own points")
+    assert len(panel.playground.labels) == 2
+    user.click(panel.remove)
+    assert panel.plane.points[1].tolist() == [0]
 
 
 def test_controls_have_names_and_settings_have_tooltips(user):
