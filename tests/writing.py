@@ -90,11 +90,22 @@ def shadow(ink, sharp=False):
     return np.where(x + 0.4 * y > 0.7, 0.45, 1.0) if sharp else 1 - 0.45 * x - 0.25 * y
 
 
-def on_desk(ink):
-    sheet = paint(ink, noise=3)
+def on_desk(ink, lines=False):
+    sheet = ruled(ink, 44, (120, 140, 200)) if lines else paint(ink, noise=3)
     desk = Image.new("RGB", (sheet.width + 200, sheet.height + 160), (70, 45, 30))
     desk.paste(sheet, (90, 70))
     return desk.rotate(4, Image.Resampling.BILINEAR, fillcolor=(70, 45, 30))
+
+
+def in_perspective(picture):
+    skew = (1, 0.03, 0, 0.01, 1, 0, 0.06 / picture.width, 0.03 / picture.height)
+    return picture.transform(
+        picture.size,
+        Image.Transform.PERSPECTIVE,
+        skew,
+        Image.Resampling.BILINEAR,
+        fillcolor=(245, 245, 240),
+    )
 
 
 def in_frame(ink):
@@ -162,6 +173,16 @@ CONDITIONS = {
     "squared": lambda t: ruled(coverage(t, margin=70), 30, (140, 160, 200), True),
     "squared, tilted": lambda t: ruled(coverage(t, margin=70), 36, (110, 110, 120), True, -0.04),
     "on a desk": lambda t: on_desk(coverage(t, margin=90)),
+    "ruled, on a desk": lambda t: on_desk(coverage(t, margin=110), lines=True),
+    "squared, in perspective": lambda t: in_perspective(
+        ruled(coverage(t, pen=4, margin=140), 34, (130, 150, 190), True)
+    ),
+    "squared in black": lambda t: ruled(coverage(t, margin=70), 40, (30, 30, 30), True, width=1),
+    "tight hairline": lambda t: paint(coverage(t, size=300, pen=2, margin=1)),
+    "tight, light on dark": lambda t: paint(1 - coverage(t, size=60, pen=4, margin=2)),
+    "wide marker in a large photo": lambda t: paint(
+        ink := coverage(t, 300, 40, 350, 35), light=shadow(ink), noise=6
+    ),
     "in a frame": lambda t: in_frame(coverage(t)),
     "hairline": lambda t: paint(coverage(t, size=400, pen=1)),
     "marker": lambda t: paint(coverage(t, pen=17, gap=40)),

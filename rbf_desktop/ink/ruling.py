@@ -7,6 +7,7 @@ from rbf_desktop.ink.morphology import padded, slide
 
 _STEEPEST = 0.2
 _STRIPS = 16
+_MANY = 4  # lines: so many are ruling even on a sheet that does not fill the picture
 _SMALLEST = 48  # a smaller picture is one cropped digit, whose strokes span it too
 
 
@@ -20,7 +21,10 @@ def without_ruling(strength: Array, floor: int) -> Array:
     if across is None and (down is None or _are_stems(strength, down.T)):
         return strength
     lines = across if down is None else down.T if across is None else np.maximum(across, down.T)
-    return np.asarray(strength - lines)
+    rest: Array = strength - lines
+    # Where a photo bends the lines away, what is left of them is still fainter than the ink.
+    level = np.percentile(lines[lines > floor], 98) if lines.max() > floor else 0
+    return rest * (strength > 1.1 * level) if level < 0.75 * rest.max() else rest
 
 
 def _are_stems(strength: Array, lines: Array) -> bool:
@@ -29,7 +33,7 @@ def _are_stems(strength: Array, lines: Array) -> bool:
     if lines.max() < dark:
         return False
     rest = (strength - lines > dark).any(axis=1).mean()
-    few = _count_lines(dark < lines.T) < 4
+    few = _count_lines(dark < lines.T) < _MANY
     return bool(rest > 0.6 or (few and (rest < 0.05 or lines.shape[1] < lines.shape[0])))
 
 
@@ -38,10 +42,11 @@ def _count_lines(inked: Array) -> int:
 
 
 def _lines(strength: Array, floor: int) -> Array | None:
-    """The strength of thin lines that run from the left edge to the right one, if there are any."""
+    """The strength of thin lines that run across the page, if there are any."""
     height, width = strength.shape
     marked = strength > floor
-    if np.count_nonzero(marked.any(axis=0)) < 0.9 * width:
+    reach = marked.any(axis=0).mean()
+    if reach < 0.5 or (reach < 0.9 and _count_lines(marked) < _MANY):
         return None
     slope = _slope(marked)
     shifts = np.rint(slope * (np.arange(width) - width / 2)).astype(int)
@@ -51,37 +56,38 @@ def _lines(strength: Array, floor: int) -> Array | None:
     # The slack lets a line bend or converge a little, as it does in a photo.
     slack = max(1, width // 400)
     loose = slide(np.maximum, padded(level, slack, 0), 2 * slack + 1, 0)
-    length = width // 2
+    length = width * 2 // 5
     bridged = slide(np.maximum, padded(loose, 0, 1), 3, 1)
-    lines = slide(
-        np.maximum, padded(slide(np.minimum, bridged, length, 1), 0, length - 1), length, 1
-    )
-    lines *= lines > floor
+    runs = slide(np.minimum, bridged, length, 1)
+    lines = slide(np.maximum, padded(runs * (runs > floor), 0, length - 1), length, 1)
     near = slide(np.maximum, padded(lines, 3 * slack, 0), 6 * slack + 1, 0)
     inside = _shear(padded(np.ones_like(marked), rim, 0), shifts)
-    spanning = np.count_nonzero(near * inside, axis=1) >= 0.9 * np.count_nonzero(inside, axis=1)
-    lines *= spanning[:, None]
+    spans = np.count_nonzero(near * inside, axis=1) / np.maximum(inside.sum(axis=1), 1)
+    many = _count_lines(lines > 0) >= _MANY
+    lines *= (spans >= (0.7 * spans[rim : rim + height].max() if many else 0.9))[:, None]
     if not lines.any():
         return None
     thickness = _typical_run(lines[:, width // 2] > 0)
-    drawn = int(np.count_nonzero((level > level.max() // 2) & (lines > 0)))
-    if _is_a_stroke(lines, thickness - 2 * slack, drawn, height):
+    if thickness - 2 * slack > max(0.04 * height, 3) or (not many and _is_a_bar(strength, lines)):
         return None
+    if many:  # a stroke that runs along a line is darker than the other lines
+        lines = np.minimum(lines, np.uint8(np.percentile(lines[lines > 0], 75)))
     # Where ink lies both above and below a line, a stroke crosses it.
-    lines = np.minimum(lines.astype(np.uint16) * 3 // 2 + floor // 2, 255).astype(np.uint8) * (
-        lines > 0
-    )
-    rest = level - np.minimum(lines, level)
+    darkest = (lines.astype(np.uint16) * 3 // 2 + floor // 2) * (lines > 0)
+    rest = level - np.minimum(darkest, level).astype(np.uint8)
     size = thickness + 2
     crossing = slide(np.minimum, slide(np.maximum, padded(rest, size - 1, 0), size, 0), size, 0)
     return _shear(level - np.minimum(crossing, level), -shifts)[rim : rim + height]
 
 
-def _is_a_stroke(lines: Array, thickness: int, drawn: int, height: int) -> bool:
-    """The bar of a tightly cropped 7 spans its picture too, but is thick or alone and dark."""
-    columns = lines.shape[1]
-    alone = _count_lines(lines > 0) <= 2 and drawn > columns / 2 and columns < height
-    return thickness > max(0.04 * height, 3) or (alone and thickness > 0.015 * height)
+def _is_a_bar(strength: Array, lines: Array) -> bool:
+    """The bar of a tightly cropped 7 spans its picture too, but the rest of it spans the height."""
+    dark = strength.max() // 2
+    return bool(
+        lines.max() > dark
+        and (strength > dark).any(axis=1).mean() > 0.8
+        and strength.shape[1] < 1.2 * len(strength)
+    )
 
 
 def _typical_run(flags: Array) -> int:

@@ -53,21 +53,19 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     file_name = found.name.lower()
     if file_name.endswith((*DRAWINGS_SUFFIXES, ".json")):
         return (yield from read_drawings(found))
+    read = 0.5  # of the progress; the rest is for framing
     if idx_name(found):
-        images, labels = yield from within(read_idx(found), 0, 0.5)
-    elif file_name.endswith(".npz"):
-        images, labels = read_npz(found, part)
+        images, labels = yield from within(read_idx(found), 0, read)
     elif file_name.endswith((*TABLE_SUFFIXES, ".txt")):
-        images, labels = yield from within(read_table(found), 0, 0.9)
+        images, labels = yield from within(read_table(found), 0, read)
+    elif file_name.endswith(".npz"):
+        (images, labels), read = read_npz(found, part), 0
     else:
-        raise FileError(
-            path,
-            "a data set is an IDX, .csv, .npz or .jsonl file, or a folder of such or of 0 to 9",
-        )
+        kinds = "an IDX, .csv, .npz or .jsonl file, or a folder of such or of 0 to 9"
+        raise FileError(path, f"a data set is {kinds}")
     with reading(found):
         framing = frame_stack(images.swapaxes(1, 2) if transpose else images)
-        start = 0.5 if idx_name(found) else 0.0 if file_name.endswith(".npz") else 0.9
-        return Images(name, (yield from within(framing, start, 1)), labels)
+        return Images(name, (yield from within(framing, read, 1)), labels)
 
 
 def _digit_folders(folder: Path) -> list[Path]:

@@ -115,9 +115,9 @@ class Canvas(Painted):
             left = erase(current, ends[0], ends[1], _ERASER / view.m11())
             if list(map(id, left)) != list(map(id, current)) or (lifting and self._started):
                 self._put(replace(self._before, strokes=left), lifting)
+            self.update()  # for the eraser's ring
         else:
             self._draw_trail(place, view.m11(), lifting)
-        self.update()
 
     def _draw_trail(self, place: QPointF, scale: float, lifting: bool) -> None:
         workspace, stroke = self._workspace, np.array(self._trail)

@@ -1,5 +1,6 @@
 """The Explain tab."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -32,12 +33,22 @@ class ExplainPanel(QWidget):
                 (row((gallery, 4), (plane, 3)), 3),
             )
         )
-        workspace.reading_changed.connect(self._refresh)
+        # The answer keeps up with the pen, and this tab follows between its movements.
+        self._soon = QTimer(self, singleShot=True, interval=33)
+        self._soon.timeout.connect(self._refresh)
+        workspace.reading_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
+    def _follow(self) -> None:
+        if not self._workspace.pen_moving:
+            self._refresh()
+        elif not self._soon.isActive():
+            self._soon.start()
+
     def _refresh(self) -> None:
+        self._soon.stop()
         if not self.isVisible():
             return
         recognizer, digit = self._workspace.recognizer, self._workspace.selected

@@ -179,12 +179,10 @@ class Map(ExplainView):
         self.setMinimumSize(150, 150)
 
     def present(self, explainer: Explainer, explanation: Explanation | None) -> None:
-        if explainer is not self.explainer:
+        if not self.explainer or explainer.recognizer.model is not self.explainer.recognizer.model:
+            centers = explainer.positions[: explainer.first_lesson]
             self._backdrop, self.trail = None, []
-            self._low, self._span = (
-                explainer.positions.min(axis=0),
-                np.ptp(explainer.positions, axis=0),
-            )
+            self._low, self._span = centers.min(axis=0), np.ptp(centers, axis=0)
         self.trail = [*self.trail[-40:], explanation.position] if explanation else []
         super().present(explainer, explanation)
 
@@ -204,6 +202,9 @@ class Map(ExplainView):
             return
         self._backdrop = self._backdrop or self._draw_centers(self.explainer)
         painter.drawPixmap(0, 0, self._backdrop)
+        painter.setPen(QPen(look.ink(), 1.5))
+        for place in self._places(self.explainer.positions[self.explainer.first_lesson :]):
+            painter.drawRect(QRectF(place.x() - 3, place.y() - 3, 6, 6))
         if self.trail:
             way = self._places(np.array(self.trail))
             painter.setPen(QPen(look.muted(), 1))
@@ -219,15 +220,17 @@ class Map(ExplainView):
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.draw_card(painter)
-            classes = {d: explainer.positions[explainer.labels == d] for d in range(-1, DIGITS)}
+            centers, labels = (
+                explainer.positions[: explainer.first_lesson],
+                explainer.labels[: explainer.first_lesson],
+            )
+            classes = {digit: centers[labels == digit] for digit in range(-1, DIGITS)}
             for digit, positions in classes.items():
                 color = look.series(digit) if digit >= 0 else look.faint()
                 color.setAlphaF(0.5)
                 painter.setPen(QPen(color, 2.5))
                 painter.drawPoints(self._places(positions))
-            painter.setPen(QPen(look.ink(), 1.5))
-            for place in self._places(explainer.positions[explainer.first_lesson :]):
-                painter.drawRect(QRectF(place.x() - 3, place.y() - 3, 6, 6))
+            painter.setPen(look.ink())
             painter.setFont(look.font(1.3, bold=True))
             for digit, positions in classes.items():
                 if digit >= 0 and len(positions):

@@ -1,5 +1,7 @@
 """Colors, fonts and images. All but the accent follow the system's light or dark palette."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtGui import QColor, QFont, QImage, QPalette
 from PySide6.QtWidgets import QApplication
@@ -35,8 +37,15 @@ def paper() -> QColor:
     return QApplication.palette().color(QPalette.ColorRole.Base)
 
 
+@lru_cache(16)
+def _ramp(start: int, stop: int) -> list[int]:
+    """256 colors from `start` to `stop`. Cached, because every pen movement paints with them."""
+    levels = np.linspace(rgb(QColor(start)), rgb(QColor(stop)), 256).round().astype(int)
+    return [QColor(*level).rgb() for level in levels.tolist()]
+
+
 def mix(start: QColor, stop: QColor, share: float) -> QColor:
-    return QColor(*(rgb(start) + share * (rgb(stop) - rgb(start))).round().astype(int).tolist())
+    return QColor(_ramp(start.rgb(), stop.rgb())[round(255 * share)])
 
 
 def muted() -> QColor:
@@ -66,7 +75,9 @@ def color_image(pixels: Array) -> QImage:
 
 
 def ink_image(image: Array, color: QColor | None = None) -> QImage:
-    """A uint8 image as ink on paper."""
-    return color_image(
-        rgb(paper()) + image[..., None] * ((rgb(color or ink()) - rgb(paper())) / 255)
-    )
+    """An image of levels from 0 to 255 as ink on paper."""
+    data = np.ascontiguousarray(image, np.uint8)
+    height, width = data.shape
+    indexed = QImage(data.data, width, height, width, QImage.Format.Format_Indexed8)
+    indexed.setColorTable(_ramp(paper().rgb(), (color or ink()).rgb()))
+    return indexed.convertToFormat(QImage.Format.Format_RGB32)

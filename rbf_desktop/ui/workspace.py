@@ -40,6 +40,7 @@ class Workspace(QObject):
         self.document = document
         self.sheet = Sheet()
         self.reading = Reading()
+        self.pen_moving = False
         self._chosen: int | None = None
         self._undo: list[_Edit] = []
         self._redo: list[_Edit] = []
@@ -76,6 +77,7 @@ class Workspace(QObject):
     def continue_with(self, sheet: Sheet, at_once: bool) -> None:
         """Replace the sheet within the latest step, as the pen moves."""
         self.sheet = sheet
+        self.pen_moving = not at_once
         if at_once:
             self._read()
         else:
@@ -192,6 +194,7 @@ class Workspace(QObject):
     def _apply(self, edit: _Edit) -> _Edit:
         """Returns the edit that reverses this one."""
         if isinstance(edit, Sheet):
+            self.pen_moving = False
             previous, self.sheet, self._chosen = self.sheet, edit, None
             return previous
         before = set(self.document.lessons)
