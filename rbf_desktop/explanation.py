@@ -54,8 +54,15 @@ class Explainer:
         self.images = np.concatenate([model.unit_images, *(one.image[None] for one in lessons)])
         self.labels = np.array([*model.unit_labels.tolist(), *(one.label for one in lessons)])
         self._weights = np.concatenate([network.weights for network in self._networks])
-        self._map = _dial(model.network.units.centers, model.unit_labels)
-        self.positions = self._map(np.concatenate([net.units.centers for net in self._networks]))
+        centers = model.network.units.centers
+        self._places = _dial(centers, model.unit_labels)(centers)
+        taught = [model.network.units.activations(net.units.centers) for net in self._networks[1:]]
+        self.positions = np.concatenate([self._places, *map(self._place, taught)])
+
+    def _place(self, activations: Array) -> Array:
+        """Among the most active centers. Flattened alone, a drawing may land among strangers."""
+        pull = (activations / activations.max(axis=-1, keepdims=True)).astype(np.float64) ** 12
+        return np.asarray(pull @ self._places / pull.sum(axis=-1, keepdims=True))
 
     def explain(self, image: Array, voices: int = 5) -> Explanation:
         inputs = self.recognizer.model.encoder(image[None])
@@ -72,7 +79,7 @@ class Explainer:
             return Case(digit, float(outputs[digit]), chosen, float(remainder))
 
         first, second = np.argsort(-outputs, kind="stable")[:2].tolist()
-        position = self._map(inputs)[0]
+        position = self._place(activations[: self.first_lesson])
         return Explanation(case(first), case(second), activations, position, edge_directions(image))
 
     def _loudest(self, activations: Array, contributions: Array, count: int) -> list[int]:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from rbf_desktop.ui import look
 from rbf_desktop.ui.answer_panel import AnswerPanel
 from rbf_desktop.ui.canvas import Canvas
 from rbf_desktop.ui.widgets import STRETCH, button, column, row
@@ -29,7 +30,7 @@ class DrawingPanel(QWidget):
         for tool in (self.pen, self.eraser):
             tool.setCheckable(True)
             tools.addButton(tool)
-        self.pen.setChecked(True)
+        self.pen.click()
         # A click leaves the keyboard with the canvas, where the arrow keys choose a digit.
         for widget in (
             self.pen,
@@ -47,6 +48,9 @@ class DrawingPanel(QWidget):
 
     def _use(self, eraser: bool) -> None:
         self.canvas.erasing = eraser
+        # A pressed button is hard to tell in a dark palette.
+        self.pen.setFont(look.font(bold=not eraser))
+        self.eraser.setFont(look.font(bold=eraser))
 
     def start_over(self) -> None:
         self._workspace.clear()

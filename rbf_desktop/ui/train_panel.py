@@ -24,7 +24,7 @@ from rbf_desktop.ui.workspace import Workspace
 
 _ABOUT = {
     "quick": "quick: a good reader in a few seconds, from MNIST and drawn handwriting styles.",
-    "best": "best: how the built-in model was made. The fewest mistakes, in about 15 seconds.",
+    "best": "best: how the built-in model was made. The fewest mistakes, in about 20 seconds.",
     "classic": "classic: the textbook network on raw pixels, from MNIST alone. It misreads more.",
 }
 
