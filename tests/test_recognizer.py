@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -125,3 +126,13 @@ def test_reading_needs_neither_scikit_learn_nor_qt():
         "print({'sklearn', 'scipy', 'PySide6'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_longest_allowed_scribble_takes_little_memory(builtin):
+    strokes = np.random.default_rng(0).random((4, 50_000, 2))
+    tracemalloc.start()
+    reading = builtin.read_strokes(strokes)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert not reading.sure
+    assert peak < 2e8

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array
+from rbf_desktop.engine.arrays import Array, blocks
 
 SIDE = 28
 BOX = 20  # a digit's longer side
@@ -14,17 +14,22 @@ PEN = 1.6  # the width of a stroke, in pixels of the image
 _STAMP = np.arange(-2, 3, dtype=np.float32)  # enough for a pen of 4 pixels
 _STAMP_OFFSETS = (_STAMP[:, None] * SIDE + _STAMP).astype(np.intp).reshape(-1, 1)
 _SPACING = 0.6
+_MOST_DOTS = 20_000  # in one drawing; by then its image is solid ink
+_TOGETHER = 64
 
 
 def render(drawings: Sequence[Sequence[Array]]) -> Array:
     """Each drawing is a sequence of (points, 2) strokes. Returns (drawings, 28, 28) uint8."""
-    strokes = [stroke for drawing in drawings for stroke in drawing]
-    return render_packed(
-        np.concatenate(strokes),
-        np.array([len(stroke) for stroke in strokes]),
-        np.array([len(drawing) for drawing in drawings]),
-        np.full(len(drawings), PEN),
-    )
+    images = np.empty((len(drawings), SIDE, SIDE), np.uint8)
+    for rows in blocks(len(drawings), _TOGETHER):
+        strokes = [stroke for drawing in drawings[rows] for stroke in drawing]
+        images[rows] = render_packed(
+            np.concatenate(strokes),
+            np.array([len(stroke) for stroke in strokes]),
+            np.array([len(drawing) for drawing in drawings[rows]]),
+            np.full(rows.stop - rows.start, PEN),
+        )
+    return images
 
 
 def render_packed(points: Array, stroke_sizes: Array, drawing_sizes: Array, pens: Array) -> Array:
@@ -42,18 +47,22 @@ def render_packed(points: Array, stroke_sizes: Array, drawing_sizes: Array, pens
     x = (x - np.repeat(left, point_counts)) / extent
     y = (y - np.repeat(top, point_counts)) / extent
 
-    x, y, dot_counts = _dots_along(x, y, first_points, stroke_sizes)
-    owners = np.repeat(np.repeat(np.arange(len(pens)), drawing_sizes), dot_counts)
+    stroke_owners = np.repeat(np.arange(len(pens)), drawing_sizes)
+    x, y, dot_counts = _dots_along(x, y, first_points, stroke_sizes, stroke_owners)
+    owners = np.repeat(stroke_owners, dot_counts)
     return _stamp(_centered(x, owners), _centered(y, owners), owners, pens)
 
 
-def _dots_along(x: Array, y: Array, firsts: Array, sizes: Array) -> tuple[Array, Array, Array]:
+def _dots_along(
+    x: Array, y: Array, firsts: Array, sizes: Array, owners: Array
+) -> tuple[Array, Array, Array]:
     """Evenly spaced dots on every stroke, and how many each stroke has."""
     gaps = np.sqrt(np.diff(x, prepend=x[0]) ** 2 + np.diff(y, prepend=y[0]) ** 2)
     gaps[firsts] = 1.0
     travelled = np.cumsum(gaps)
     lengths = travelled[firsts + sizes - 1] - travelled[firsts]
-    counts = np.ceil(lengths / _SPACING - 1e-6).astype(np.intp) + 1
+    widest = np.maximum(np.bincount(owners, lengths) / _MOST_DOTS, _SPACING)[owners]
+    counts = np.ceil(lengths / widest - 1e-6).astype(np.intp) + 1
     ranks = np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
     spacing = lengths / np.maximum(counts - 1, 1)
     places = np.repeat(travelled[firsts], counts) + ranks * np.repeat(spacing, counts)

@@ -1,5 +1,7 @@
 """Taking the lines of ruled and squared paper out of an ink map."""
 
+from functools import reduce
+
 import numpy as np
 
 from rbf_desktop.engine.arrays import Array
@@ -20,7 +22,8 @@ def without_ruling(strength: Array, floor: int) -> Array:
     down = _lines(np.ascontiguousarray(strength.T), floor)
     if across is None and (down is None or _are_stems(strength, down.T)):
         return strength
-    lines = across if down is None else down.T if across is None else np.maximum(across, down.T)
+    found = (across, None if down is None else down.T)
+    lines = reduce(np.maximum, [one for one in found if one is not None])
     rest: Array = strength - lines
     # Where a photo bends the lines away, what is left of them is still fainter than the ink.
     level = np.percentile(lines[lines > floor], 98) if lines.max() > floor else 0

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from rbf_desktop import limits
@@ -20,12 +21,12 @@ def read_drawings(path: Path) -> Steps[Drawings]:
     with reading(path), path.open(encoding="utf-8-sig", errors="replace") as file:
         size, done = path.stat().st_size, 0
         limits.check(size, limits.DATA_BYTES, "bytes")
+        _check_rows(path)
         for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE + 1), ""), start=1):
             done += len(line)
             if number % 64 == 0:
                 yield Progress(min(done / size, 1.0))
             try:
-                limits.check(number, limits.SAMPLES, "rows")
                 limits.check(len(line), _LONGEST_LINE, "characters in one row")
                 if line.strip():
                     strokes, text = _parse(line)
@@ -36,6 +37,13 @@ def read_drawings(path: Path) -> Steps[Drawings]:
         if not drawings.texts:
             raise RBFError("the file holds no drawings")
     return drawings
+
+
+def _check_rows(path: Path) -> None:
+    """Counting is much quicker than parsing."""
+    with path.open("rb") as file:
+        for rows in accumulate(part.count(b"\n") for part in iter(lambda: file.read(2**22), b"")):
+            limits.check(rows, limits.SAMPLES, "rows")
 
 
 def _parse(line: str) -> tuple[Strokes, str]:

@@ -41,8 +41,8 @@ def read_table(path: Path) -> Steps[tuple[Array, Array]]:
     with unpacked(path) as (file, raw):
         size = path.stat().st_size
         limits.check(size, limits.TABLE_BYTES, "bytes")
-        lines = _lines(io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace"))  # type: ignore[type-var]
-        columns, lines = _find_columns(lines)
+        text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")  # type: ignore[type-var]
+        columns, lines = _find_columns(_lines(text))
         images, labels, fractional = bytearray(), [], []
         while chunk := list(islice(lines, _CHUNK)):
             values = _numbers(chunk, columns)
@@ -55,8 +55,11 @@ def read_table(path: Path) -> Steps[tuple[Array, Array]]:
             fractional.append(pixels.max() < 1.01)
             levels = np.rint(pixels.clip(0, 1) * np.float32(255)) if fractional[-1] else pixels
             images += (levels if levels.dtype.kind == "u" else levels + 0.5).astype(np.uint8).data
-            limits.check(len(images) // _PIXELS, limits.SAMPLES, "samples")
-            yield Progress(min(size if raw.closed else raw.tell(), size) / size)
+            count, done = len(images) // _PIXELS, min(raw.tell() / size, 1.0)
+            limits.check(count, limits.SAMPLES, "samples")
+            if count > 8 * _CHUNK and count / done > 1.05 * limits.SAMPLES:  # no need to read on
+                limits.check(int(round(count / done, -4)), limits.SAMPLES, "samples (estimated)")
+            yield Progress(done)
         if not labels:
             raise RBFError("the table has a header but no rows")
         stack = np.frombuffer(images, np.uint8).reshape(-1, SIDE, SIDE)

@@ -53,9 +53,7 @@ class EvaluatePanel(QWidget):
                 self.data,
                 row(self.start, (self.progress, 1), self.cancel),
                 self.headline,
-                caption(
-                    "Rows: true digits. Columns: what was read. Click a cell, or an empty one for all mistakes."
-                ),
+                caption("Rows are the true digits and columns the answers. Click a cell."),
                 (self.matrix, 1),
                 (bottom, 1),
             )

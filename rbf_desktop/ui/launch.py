@@ -43,6 +43,6 @@ def launch(file: Path | None) -> int:
         collector.timeout.connect(gc.collect)
         collector.start(2000)
         try:
-            return QApplication.exec()
+            return application.exec()
         finally:
             window.stop_work()

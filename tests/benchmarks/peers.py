@@ -48,6 +48,8 @@ class SmallCNN:
         from torch import nn
 
         torch.manual_seed(0)
+        # This, the memory format and the batch size for reading are the fastest that were tried.
+        torch.set_flush_denormal(True)
         self.network = nn.Sequential(
             *(nn.Conv2d(1, 32, 3), nn.ReLU(), nn.MaxPool2d(2)),
             *(nn.Conv2d(32, 64, 3), nn.ReLU(), nn.MaxPool2d(2)),
@@ -67,7 +69,7 @@ class SmallCNN:
         import torch
 
         with torch.inference_mode():
-            batches = torch.from_numpy(samples).view(-1, 1, 28, 28).split(128)
+            batches = torch.from_numpy(samples).view(-1, 1, 28, 28).split(32)
             return torch.cat([self.network(batch).argmax(1) for batch in batches]).numpy()
 
 
@@ -97,9 +99,9 @@ PEERS = {
     "MLP": mlp,
     "Nystroem + ridge": nystroem,
     "CNN": SmallCNN,
+    "Plain classic script": PlainScript,
     "CNN + our styles": SmallCNN,
     "SVC": svc,
-    "Plain classic script": PlainScript,
 }
 
 

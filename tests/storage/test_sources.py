@@ -235,3 +235,12 @@ def test_bad_pictures(tmp_path):
 def test_exported_text_is_never_a_formula(tmp_path):
     write_csv(tmp_path / "t.csv", [["=SUM(A1)", "a,b", -1.5]])
     assert (tmp_path / "t.csv").read_text("utf-8-sig") == '\'=SUM(A1),"a,b",-1.5\n'
+
+
+def test_too_many_rows_are_refused_long_before_the_end(tmp_path):
+    (tmp_path / "d.csv.gz").write_bytes(
+        gzip.compress((("1" + ",0" * 784 + "\n") * 1000).encode()) * 3000
+    )
+    assert_refused(tmp_path / "d.csv.gz", "too many samples .estimated")
+    (tmp_path / "d.jsonl").write_text("\n" * 1_000_001)
+    assert_refused(tmp_path / "d.jsonl", "too many rows")
