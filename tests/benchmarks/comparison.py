@@ -75,7 +75,7 @@ def draw_chart(points):
         for name, (seconds, *errors) in points.items():
             color, marker = ("#2f6fed", "o") if name in OURS else ("#666666", "s")
             axes.plot(seconds, errors[place], marker, color=color)
-            below = name in ("Nystroem + ridge", "CNN + our styles", "quick")
+            below = name in ("classic", "CNN", "quick")
             offset = 0, -14 if below else 7
             axes.annotate(
                 name,
