@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rbf_desktop.engine.classifier import RBFClassifier
     from rbf_desktop.errors import RBFError
-    from rbf_desktop.reading import DigitReading, Reading
-    from rbf_desktop.recognizer import Recognizer
+    from rbf_desktop.model.reading import DigitReading, Reading
+    from rbf_desktop.recognition.recognizer import Recognizer
 
 __all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer"]
 
 # Loaded on first use, so that reading a digit never waits for scikit-learn.
 _HOMES = {
-    "DigitReading": "reading",
+    "DigitReading": "model.reading",
     "RBFClassifier": "engine.classifier",
     "RBFError": "errors",
-    "Reading": "reading",
-    "Recognizer": "recognizer",
+    "Reading": "model.reading",
+    "Recognizer": "recognition.recognizer",
 }
 
 

@@ -7,11 +7,11 @@ import pytest
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 from rbf_desktop import Recognizer
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.settings import preset
-from rbf_desktop.storage.dataset import Images
-from rbf_desktop.storage.sources import BUILTIN, load
-from rbf_desktop.training import train
+from rbf_desktop.model.settings import preset
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.dataset import Images
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
+from rbf_desktop.training.pipeline import train
 
 
 def pytest_addoption(parser):

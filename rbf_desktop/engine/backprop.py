@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array, sigmoid
 from rbf_desktop.engine.descent import Adam
+from rbf_desktop.runtime.arrays import Array, sigmoid
 
 
 class SigmoidNetwork:

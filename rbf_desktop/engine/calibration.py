@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array, sigmoid
+from rbf_desktop.runtime.arrays import Array, sigmoid
 
 # What fitted models typically have. It decides where there is little validation data.
 _USUAL = np.array([-4.0, 8.0, 4.0])

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array, Rows, blocks
 from rbf_desktop.engine.network import Units, squared_distances
-from rbf_desktop.engine.parallel import map_rows
-from rbf_desktop.engine.progress import Budget, Steps
+from rbf_desktop.runtime.arrays import Array, Rows, blocks
+from rbf_desktop.runtime.parallel import map_rows
+from rbf_desktop.runtime.progress import Budget, Steps
 
 _BLOCK = 1024
 _NEIGHBOURS = 3

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array, blocks
-from rbf_desktop.engine.parallel import run_tasks
-from rbf_desktop.engine.progress import Steps, within
+from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.parallel import run_tasks
+from rbf_desktop.runtime.progress import Steps, within
 
 TILE = 256
 

@@ -10,10 +10,10 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.fitting import SOLVERS, FitOptions, fit_network
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
-from rbf_desktop.engine.progress import drain
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import drain
 
 _FLOATS = [np.float64, np.float32]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.network import Network, Units, squared_distances
+from rbf_desktop.runtime.arrays import Array
 
 _NARROWING = 2.5
 _RIDGE = 1e-4

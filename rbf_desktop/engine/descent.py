@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.network import Network, Units, gaussian
-from rbf_desktop.engine.parallel import single_threaded_blas
 from rbf_desktop.engine.problem import CURVE_POINTS, Problem
-from rbf_desktop.engine.progress import Budget, Progress, Steps
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.parallel import single_threaded_blas
+from rbf_desktop.runtime.progress import Budget, Progress, Steps
 
 BATCH = 128
 _FEWEST_STEPS = 600

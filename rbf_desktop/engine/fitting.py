@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.centers import (
     KMEANS_SAMPLES,
     classic_beta,
@@ -15,7 +14,8 @@ from rbf_desktop.engine.descent import BATCH, Descent, fit_descent, step_count
 from rbf_desktop.engine.least_squares import fit_least_squares, least_squares_cost
 from rbf_desktop.engine.network import Network, Units
 from rbf_desktop.engine.problem import Problem
-from rbf_desktop.engine.progress import Budget, Steps
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import Budget, Steps
 
 CLOSED_FORM, GRADIENT = SOLVERS = ("closed-form", "gradient")
 

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from rbf_desktop.engine import cholesky
-from rbf_desktop.engine.arrays import Array, blocks
 from rbf_desktop.engine.network import Network, Units
-from rbf_desktop.engine.parallel import run_tasks
 from rbf_desktop.engine.problem import CURVE_POINTS, Problem
-from rbf_desktop.engine.progress import Budget, Progress, Steps, within
+from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.parallel import run_tasks
+from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 
 BLOCK_ROWS = 4096
 TILE = 768

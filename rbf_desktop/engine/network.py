@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array, blocks
+from rbf_desktop.runtime.arrays import Array, blocks
 
 # Hidden values stay above exp(-30), so their products never become slow subnormal floats.
 _LOWEST_EXPONENT = -30.0

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from rbf_desktop.engine.arrays import Array, Rows
 from rbf_desktop.engine.network import Network, error_rate, one_hot, squared_error
-from rbf_desktop.engine.parallel import map_rows
-from rbf_desktop.engine.progress import CurvePoint, Steps
+from rbf_desktop.runtime.arrays import Array, Rows
+from rbf_desktop.runtime.parallel import map_rows
+from rbf_desktop.runtime.progress import CurvePoint, Steps
 
 CURVE_POINTS = 12
 LOSS_SAMPLES = 1000

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.engine.centers import nearest_center, place_centers
-from rbf_desktop.engine.progress import Progress, Steps, within
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import Progress, Steps, within
 
 _CLUSTERS = 40
 _DAMPING = 0.2  # 0.5 would whiten fully, which raises noise too much

@@ -1,1 +1,1 @@
-"""From strokes and pictures to separate digits, 28×28 images and features."""
+"""From strokes and pictures to separate symbols, 28×28 images and features."""

@@ -1,1 +1,1 @@
-"""Model files, data sets and unsaved lessons on disk."""
+"""Everything on disk."""

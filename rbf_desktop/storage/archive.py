@@ -12,8 +12,8 @@ from typing import IO
 import numpy as np
 
 from rbf_desktop import limits
-from rbf_desktop.engine.arrays import Array
 from rbf_desktop.errors import RBFError
+from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.storage.files import reading
 
 

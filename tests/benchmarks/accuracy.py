@@ -9,10 +9,10 @@ from PIL import Image
 from scipy.interpolate import CubicSpline
 
 from rbf_desktop import Recognizer, resources
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.evaluation import MISCUT, evaluate
-from rbf_desktop.settings import preset
-from rbf_desktop.training import train
+from rbf_desktop.analysis.evaluation import MISCUT, evaluate
+from rbf_desktop.model.settings import preset
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.training.pipeline import train
 from tests.benchmarks.processes import header, line, timed
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from rbf_desktop import Recognizer
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.ink.render import render, render_packed
-from rbf_desktop.storage.sources import BUILTIN, load
+from rbf_desktop.ink.strokes.render import render, render_packed
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
 from tests.benchmarks.peers import PEERS, pixels
 from tests.benchmarks.processes import header, line, median_time, run_command, run_module
 

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from rbf_desktop import Recognizer
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.storage.sources import BUILTIN, load
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
 from tests.benchmarks.processes import header, line, median_time, run_command, timed
 from tests.storage.samples import write_idx
 from tests.writing import coverage, paint, shadow

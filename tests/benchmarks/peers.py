@@ -9,9 +9,9 @@ import sys
 
 import numpy as np
 
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.settings import preset
-from rbf_desktop.storage.sources import BUILTIN, load
+from rbf_desktop.model.settings import preset
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
 
 
 def pixels(images):
@@ -109,7 +109,7 @@ def train(name, path):
     mnist = drain(load(BUILTIN, "train"))
     images, labels = mnist.images, mnist.labels
     if "styles" in name:
-        from rbf_desktop.ink.synthetic import draw_samples
+        from rbf_desktop.training.synthetic.samples import draw_samples
 
         more = drain(draw_samples(preset("best").styles, 0, np.random.default_rng(0)))
         images, labels = np.concatenate([images, more[0]]), np.concatenate([labels, more[1]])

@@ -13,8 +13,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rbf_desktop.cli import main
-from rbf_desktop.settings import PRESETS
-from rbf_desktop.ui.window import MainWindow
+from rbf_desktop.model.settings import PRESETS
+from rbf_desktop.ui.app.window import MainWindow
 from tests.benchmarks.files import photo
 from tests.benchmarks.processes import header, line, timed
 from tests.ui.user import LEFT, User

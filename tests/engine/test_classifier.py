@@ -4,7 +4,7 @@ from sklearn.datasets import load_iris, make_moons
 from sklearn.utils.estimator_checks import check_estimator
 
 from rbf_desktop import RBFClassifier
-from rbf_desktop.engine import parallel
+from rbf_desktop.runtime import parallel
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 solvers = pytest.mark.parametrize("solver", ["closed-form", "gradient"])

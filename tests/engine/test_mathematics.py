@@ -11,8 +11,8 @@ from rbf_desktop.engine.corrections import correcting_network
 from rbf_desktop.engine.descent import Descent
 from rbf_desktop.engine.network import Units, one_hot
 from rbf_desktop.engine.problem import Problem
-from rbf_desktop.engine.progress import drain
 from rbf_desktop.engine.projection import fit_projection
+from rbf_desktop.runtime.progress import drain
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from rbf_desktop import RBFError, Recognizer
-from rbf_desktop.engine.progress import drain
-from rbf_desktop.evaluation import evaluate
-from rbf_desktop.explanation import Explainer
+from rbf_desktop.analysis.evaluation import evaluate
+from rbf_desktop.analysis.explanation import Explainer
+from rbf_desktop.runtime.progress import drain
+from tests.storage.models.test_model_file import rewrite
 from tests.storage.samples import PIXELS, drawings, table, write_idx
-from tests.storage.test_model_file import rewrite
 from tests.writing import coverage, paint, write
 
 WORDS = [

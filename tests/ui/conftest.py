@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from rbf_desktop.ui import dialogs, look
-from rbf_desktop.ui.window import MainWindow
+from rbf_desktop.ui.app.window import MainWindow
+from rbf_desktop.ui.common import dialogs, theme
 from tests.ui.user import User
 
 
@@ -24,7 +24,7 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", chosen)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", chosen)
     monkeypatch.setattr(QMessageBox, "exec", asked)
-    look.apply()
+    theme.apply()
     gc.disable()  # as the application does: a worker must not destroy Qt objects
 
     def launch(size=(1280, 690)):

@@ -1,0 +1,1 @@
+"""Measuring a model, explaining an answer, and experiments in the plane."""

@@ -1,0 +1,162 @@
+"""Measuring a recognizer on labelled data. The window and the command line show these figures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.reading import SURE
+from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
+from rbf_desktop.storage.datasets.dataset import Drawings
+from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
+
+MISCUT = DIGITS  # the answer for each digit of a drawing that was cut into too few or too many
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A sample is an image, or a drawing, which is right when its whole text is."""
+
+    name: str
+    wrong: Array  # per sample
+    confidences: Array  # per sample: that of its least sure digit
+    labels: Array  # per digit
+    answers: Array  # per digit
+    images: Array  # per digit
+
+    @property
+    def count(self) -> int:
+        return len(self.wrong)
+
+    @property
+    def errors(self) -> int:
+        return int(self.wrong.sum())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the error rate."""
+        z, n, rate = 1.96, self.count, self.errors / self.count
+        middle = (rate + z * z / (2 * n)) / (1 + z * z / n)
+        half = z * math.sqrt(rate * (1 - rate) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+        return max(middle - half, 0.0), min(middle + half, 1.0)
+
+    @cached_property
+    def confusion(self) -> Array:
+        """Rows are labels and columns answers; the last column is MISCUT."""
+        cells = self.labels.astype(int) * (DIGITS + 1) + self.answers
+        return np.bincount(cells, minlength=DIGITS * (DIGITS + 1)).reshape(DIGITS, -1)
+
+    @property
+    def precision(self) -> list[float | None]:
+        return self._share_right(self.confusion.sum(axis=0)[:DIGITS])
+
+    @property
+    def recall(self) -> list[float | None]:
+        return self._share_right(self.confusion.sum(axis=1))
+
+    def _share_right(self, totals: Array) -> list[float | None]:
+        return [float(self.confusion[d, d] / n) if n else None for d, n in enumerate(totals)]
+
+    @property
+    def unsure(self) -> float:
+        return float((self.confidences < SURE).mean())
+
+    @property
+    def error_when_sure(self) -> float:
+        sure = self.confidences >= SURE
+        return float(self.wrong[sure].sum() / max(sure.sum(), 1))
+
+    @property
+    def calibration_error(self) -> float:
+        """ECE: the mean gap between confidence and accuracy, in 15 equal bins."""
+        bins = np.minimum(self.confidences * 15, 14).astype(int)
+        return float(np.abs(np.bincount(bins, self.confidences - ~self.wrong)).sum() / self.count)
+
+    def rejection_curve(self) -> tuple[Array, Array]:
+        """Shares set aside, least confident first and up to a fifth, and the error on the rest."""
+        remaining = np.cumsum(self.wrong[np.argsort(-self.confidences, kind="stable")])[::-1]
+        aside = np.unique(np.linspace(0, self.count // 5, 201).astype(int))
+        return aside / self.count, remaining[aside] / (self.count - aside)
+
+    def headline(self) -> str:
+        low, high = self.interval
+        return (
+            f"{self.errors:,} of {self.count:,} wrong: {self.errors / self.count:.2%} "
+            f"(95% interval {low:.2%} to {high:.2%})"
+        )
+
+    def doubt(self) -> str:
+        return f"Not sure of {self.unsure:.2%}; {self.error_when_sure:.2%} of the rest are wrong"
+
+    def figures(self) -> dict[str, Any]:
+        return {
+            "source": self.name,
+            "count": self.count,
+            "errors": self.errors,
+            "error_rate": self.errors / self.count,
+            "interval": self.interval,
+            "unsure": self.unsure,
+            "error_when_sure": self.error_when_sure,
+            "calibration_error": self.calibration_error,
+            "precision": self.precision,
+            "recall": self.recall,
+            "confusion": self.confusion[:, :DIGITS].tolist(),
+            "miscut": self.confusion[:, MISCUT].tolist(),
+            "rejection": np.column_stack(self.rejection_curve()).tolist(),
+        }
+
+
+def evaluate(
+    recognizer: Recognizer, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
+) -> Steps[Evaluation]:
+    """On the test parts of all the sources together."""
+    budget = Budget(len(sources))
+    parts = []
+    for source in sources:
+        parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
+    columns = [field.name for field in fields(Evaluation)][1:]
+    joined = (np.concatenate([getattr(part, column) for part in parts]) for column in columns)
+    return Evaluation(" and ".join(part.name for part in parts), *joined)
+
+
+def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps[Evaluation]:
+    data = yield from within(load(source, "test", transpose), 0, 0.3, "reading data")
+    if isinstance(data, Drawings):
+        return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))
+    outputs = yield from within(recognizer.outputs_in_steps(data.images), 0.3, 1, "reading digits")
+    answers = outputs.argmax(axis=1)
+    confidences = recognizer.model.calibration(outputs)
+    wrong = answers != data.labels
+    return Evaluation(data.name, wrong, confidences, data.labels, answers, data.images)
+
+
+def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
+    wrong, confidences, answers, images = [], [], [], []
+    for rows in blocks(len(data.texts), 48):
+        inks = [StrokeInk(strokes) for strokes in data.strokes[rows]]
+        for ink, text, read in zip(inks, data.texts[rows], recognizer.read_inks(inks), strict=True):
+            wrong.append(read.text.replace("\n", "") != text)
+            confidences.append(min(digit.confidence for digit in read.digits))
+            if len(read.digits) == len(text):
+                answers += [digit.digit for digit in read.digits]
+                images += [digit.image for digit in read.digits]
+            else:
+                answers += [MISCUT] * len(text)
+                images += [ink.images([range(len(ink.boxes))])[0]] * len(text)
+        yield Progress(rows.stop / len(data.texts))
+    labels = np.array(list("".join(data.texts)), np.int8)
+    return Evaluation(
+        data.name,
+        np.array(wrong),
+        np.array(confidences),
+        labels,
+        np.array(answers),
+        np.array(images),
+    )

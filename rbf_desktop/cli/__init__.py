@@ -1,0 +1,5 @@
+"""The `rbf-desktop` command."""
+
+from rbf_desktop.cli.arguments import main
+
+__all__ = ["main"]

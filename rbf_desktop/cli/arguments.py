@@ -1,0 +1,95 @@
+"""The `rbf-desktop` command: its arguments. The work is in `commands` and `ui`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rbf_desktop.engine.fitting import SOLVERS
+from rbf_desktop.errors import RBFError
+from rbf_desktop.model.settings import FEATURES, PRESETS
+
+_COMMANDS = ("train", "evaluate", "predict", "info")
+_SOURCES = "an IDX, .csv, .npz or .jsonl file, a folder, or 'builtin'"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rbf-desktop",
+        usage="%(prog)s [FILE]\n       %(prog)s COMMAND ...",
+        description="Read handwritten digits with a radial basis function network. Without a "
+        "command, open the window; FILE is a model or a picture.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, prog="rbf-desktop")
+
+    train = commands.add_parser("train", help="train a model and save it")
+    train.add_argument("-o", "--output", required=True, type=Path, metavar="MODEL")
+    train.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
+    train.add_argument("--method", choices=SOLVERS, dest="solver")
+    train.add_argument(
+        "--data", action="append", metavar="SOURCE", help=f"{_SOURCES}; may be repeated"
+    )
+    train.add_argument("--centers", type=int, metavar="N", help="number of hidden units")
+    train.add_argument("--seed", type=int, metavar="N")
+    train.add_argument("--features", choices=FEATURES)
+    train.add_argument("--width", type=float, metavar="X", help="scales the units' width")
+    train.add_argument("--regularization", type=float, metavar="X", dest="ridge")
+    train.add_argument("--epochs", type=int, metavar="N", help="for gradient descent")
+    train.add_argument("--rate", type=float, metavar="X", help="for gradient descent")
+    train.add_argument(
+        "--move-centers", action="store_true", default=None, help="for gradient descent"
+    )
+
+    evaluate = commands.add_parser("evaluate", help="measure a model on labelled digits")
+    evaluate.add_argument(
+        "source", nargs="*", metavar="SOURCE", help=f"{_SOURCES}; default: MNIST's test digits"
+    )
+    predict = commands.add_parser("predict", help="read the digits in pictures")
+    predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, or a folder of them")
+    for command in (evaluate, predict):
+        command.add_argument("--model", type=Path, help="default: the built-in model")
+        command.add_argument("--json", action="store_true", help="print JSON")
+    for command in (train, evaluate):
+        command.add_argument(
+            "--transpose", action="store_true", help="swap rows and columns, as EMNIST needs"
+        )
+
+    info = commands.add_parser("info", help="show how a model was trained")
+    info.add_argument("model", nargs="?", type=Path, metavar="MODEL")
+    return parser
+
+
+def _is_for_the_window(words: Sequence[str]) -> bool:
+    """No words, or one that names a file. A bare unknown word is a mistyped command."""
+    if len(words) != 1:
+        return not words
+    word = words[0]
+    return (
+        word not in _COMMANDS
+        and not word.startswith("-")
+        and (not word.isalpha() or Path(word).is_file())
+    )
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        # Each branch imports only what it needs, so that both start quickly.
+        if _is_for_the_window(words):
+            from rbf_desktop.ui.app.launch import launch
+
+            return launch(Path(words[0]) if words else None)
+        options = _parser().parse_args(words)
+        from rbf_desktop.cli import commands
+
+        return commands.run(options)
+    except RBFError as error:
+        print(f"rbf-desktop: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("rbf-desktop: cancelled", file=sys.stderr)
+        return 130
+    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

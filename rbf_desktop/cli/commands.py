@@ -1,0 +1,122 @@
+"""What `train`, `evaluate`, `predict` and `info` do and print."""
+
+import io
+import json
+import os
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from rbf_desktop.analysis.evaluation import MISCUT, Evaluation, evaluate
+from rbf_desktop.model.reading import Reading
+from rbf_desktop.model.settings import Settings, preset
+from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.runtime.progress import Progress, Steps, drain, time_left
+from rbf_desktop.storage.datasets.sources import BUILTIN
+from rbf_desktop.storage.files import FileError
+from rbf_desktop.training.pipeline import train
+
+T = TypeVar("T")
+
+
+def run(options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
+    command = {"train": _train, "evaluate": _evaluate, "predict": _predict, "info": _info}
+    return command[options.command](options)
+
+
+def _with_bar(steps: Steps[T], delay: float = 0.0) -> T:
+    """In a log, where each update stays, the bar moves once a second."""
+    started = time.monotonic()
+    interval = 0.1 if sys.stderr.isatty() else 1.0
+    look = "{percentage:3.0f}% |{bar:30}| {desc}"
+    with tqdm(total=1.0, bar_format=look, mininterval=interval, miniters=0, delay=delay) as bar:
+
+        def show(event: Progress) -> None:
+            left = time_left(time.monotonic() - started, event.fraction)
+            bar.set_description_str(f"{event.stage}, {left}", refresh=False)
+            bar.update(event.fraction - bar.n)
+
+        result = drain(steps, show)
+        bar.n = 1.0
+        bar.set_description_str(f"done in {time.monotonic() - started:.1f} s", refresh=False)
+        return result
+
+
+def _train(options: Namespace) -> int:
+    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
+    settings = preset(options.preset, **{k: v for k, v in given.items() if v is not None})
+    output: Path = options.output
+    # Found out before the training, not after it.
+    if output.is_dir() or not os.access(output.parent, os.W_OK):
+        reason = "it is a folder" if output.is_dir() else "its folder is missing or read-only"
+        raise FileError(output, f"cannot be saved: {reason}")
+    model = _with_bar(train(settings, options.data or [BUILTIN], options.transpose))
+    Recognizer(model).save(output)
+    print(f"Saved {output}: {len(model.network.units):,} centers, {model.record.verdict}")
+    if model.record.warning:
+        print(f"rbf-desktop: {model.record.warning}", file=sys.stderr)
+    return 0
+
+
+def _evaluate(options: Namespace) -> int:
+    steps = evaluate(Recognizer.load(options.model), options.source or [BUILTIN], options.transpose)
+    result = _with_bar(steps, delay=1.0)
+    print(json.dumps(result.figures()) if options.json else "\n".join(_report(result)))
+    return 0
+
+
+def _report(result: Evaluation) -> Iterator[str]:
+    yield f"{result.name}: {result.headline()}"
+    yield result.doubt()
+    miscut = bool(result.confusion[:, MISCUT].any())
+    answers = [*map(str, range(MISCUT)), *["cut"] * miscut]
+    yield "\ndigit  precision   recall   read as" + "".join(f"{name:>6}" for name in answers)
+    for digit, shares in enumerate(zip(result.precision, result.recall, strict=True)):
+        precision, recall = ("-" if share is None else f"{share:.2%}" for share in shares)
+        counts = "".join(f"{count or '.':>6}" for count in result.confusion[digit, : len(answers)])
+        yield f"{digit:>5}{precision:>11}{recall:>9}{'':10}{counts}"
+
+
+def _predict(options: Namespace) -> int:
+    from rbf_desktop.recognition.batch import (
+        read_pictures,
+    )  # brings scipy, which the others may not need
+
+    recognizer = Recognizer.load(options.model)
+    alone = len(options.files) == 1 and not Path(options.files[0]).is_dir()
+    failed = False
+    for name, result in read_pictures(recognizer, options.files):
+        if isinstance(result, str):
+            failed = True
+            print(f"rbf-desktop: {name}: {result}", file=sys.stderr)
+            if options.json:
+                print(json.dumps({"file": name, "error": result}))
+        elif options.json:
+            print(json.dumps({"file": name, **_as_json(result)}))
+        else:
+            text = result.text if alone else f"{name}: " + result.text.replace("\n", " / ")
+            note = "" if result.sure else "  (not sure)" if result.digits else "(no digits)"
+            print(text + note)
+    return int(failed)
+
+
+def _as_json(result: Reading) -> dict[str, Any]:
+    names = ("digit", "confidence", "sure", "runner_up", "outputs", "box")
+    digits = [{name: getattr(digit, name) for name in names} for digit in result.digits]
+    return {"text": result.text, "sure": result.sure, "digits": digits}
+
+
+def _info(options: Namespace) -> int:
+    recognizer = Recognizer.load(options.model)
+    facts = {"Model": str(options.model or "built-in")} | recognizer.model.describe()
+    for name, value in (facts | {"Lessons": str(len(recognizer.lessons))}).items():
+        print(f"{name + ':':16}{value}")
+    return 0

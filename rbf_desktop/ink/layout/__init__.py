@@ -1,0 +1,1 @@
+"""Which pieces of ink make which row and which symbol."""

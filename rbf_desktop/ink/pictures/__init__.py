@@ -1,0 +1,1 @@
+"""Finding the ink in photos, scans and stored images."""

@@ -1,0 +1,97 @@
+"""A picture as pieces of ink."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from rbf_desktop import limits
+from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.pictures.blots import Blot, merged
+from rbf_desktop.ink.pictures.cuts import slices
+from rbf_desktop.ink.pictures.frame import frame
+from rbf_desktop.ink.pictures.framed import FramedInk, as_framed
+from rbf_desktop.ink.pictures.paper import as_opaque, ink_strength
+from rbf_desktop.ink.pictures.sifting import find_blots
+from rbf_desktop.ink.pieces import Box, Ink, Strokes, enclose
+from rbf_desktop.runtime.arrays import Array
+
+_WORKING_PIXELS = 1_000_000
+_SHARP_ENOUGH = 60  # pixels of a digit's height
+
+
+def _blots(picture: Image.Image) -> tuple[list[Blot], int, tuple[int, int]]:
+    """The blots, how many of the picture's pixels each of theirs spans, and their origin."""
+    picture = as_opaque(picture)
+
+    def search(region: tuple[int, int, int, int], pixels: int) -> tuple[list[Blot], int]:
+        area = (region[2] - region[0]) * (region[3] - region[1])
+        step = math.ceil(math.sqrt(area / pixels))
+        return find_blots(ink_strength(picture.reduce(step, region))), step
+
+    blots, step = search((0, 0, *picture.size), _WORKING_PIXELS)
+    height = max((blot.box.height for blot in blots), default=_SHARP_ENOUGH)
+    if step == 1 or height >= _SHARP_ENOUGH:
+        return blots, step, (0, 0)
+    # Small writing in a large photo gets a second, closer look.
+    box, margin = enclose(blot.box for blot in blots), 2 * height + 16
+    left, top = (max(int((edge - margin) * step), 0) for edge in box[:2])
+    right = min(int((box.right + margin) * step), picture.width)
+    bottom = min(int((box.bottom + margin) * step), picture.height)
+    closer, fine_step = search((left, top, right, bottom), 3 * _WORKING_PIXELS)
+    return (closer, fine_step, (left, top)) if closer else (blots, step, (0, 0))
+
+
+def _already_framed(picture: Image.Image) -> Array | None:
+    if picture.size != (SIDE, SIDE):
+        return None
+    images, framed = as_framed(np.asarray(as_opaque(picture).convert("L"))[None])
+    return images[0] if framed[0] else None
+
+
+def picture_ink(picture: Image.Image) -> Ink:
+    framed = _already_framed(picture)
+    return _BlotInk(picture) if framed is None else FramedInk(framed)
+
+
+class _BlotInk:
+    """Each blot is a piece; one that is wide enough for two digits is several."""
+
+    def __init__(self, picture: Image.Image) -> None:
+        blots, step, (left, top) = _blots(picture)
+        tallest = max((blot.box.height for blot in blots), default=0)
+        parts = [slices(blot) if blot.box.height > tallest / 2 else [blot] for blot in blots]
+        self._pieces = [piece for pieces in parts for piece in pieces]
+        limits.check(len(self._pieces), limits.PIECES, "separate marks")
+        self.origins: Sequence[int] = [i for i, pieces in enumerate(parts) for _ in pieces]
+        self.boxes = [
+            Box(
+                left + piece.box.left * step,
+                top + piece.box.top * step,
+                min(left + piece.box.right * step, picture.width),
+                min(top + piece.box.bottom * step, picture.height),
+            )
+            for piece in self._pieces
+        ]
+        self._images: dict[tuple[int, ...], Array] = {}  # each lesson has the page read again
+
+    def strokes(self, group: Sequence[int]) -> Strokes:
+        return ()
+
+    def images(self, groups: Sequence[Sequence[int]]) -> Array:
+        for group in set(map(tuple, groups)) - self._images.keys():
+            self._images[group] = frame(merged([self._pieces[piece] for piece in group]).ink)
+        return np.array([self._images[tuple(group)] for group in groups])
+
+
+def single_digit(picture: Image.Image) -> Array:
+    """The 28×28 of a picture that is known to hold one digit; blank if it holds nothing."""
+    framed = _already_framed(picture)
+    if framed is not None:
+        return framed
+    blots = _blots(picture)[0]
+    if not blots:
+        return np.zeros((SIDE, SIDE), np.uint8)
+    main = max(blots, key=lambda blot: int(blot.ink.sum()))
+    return frame(merged([b for b in blots if b.box.distance(main.box) < 0.6 * main.extent]).ink)

@@ -1,0 +1,1 @@
+"""Pen strokes: checked, erased, and drawn into images."""

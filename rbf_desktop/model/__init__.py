@@ -1,0 +1,1 @@
+"""Values that never change: a model, its settings and lessons, and a reading."""

@@ -1,0 +1,76 @@
+"""A trained digit network, with all that is needed to read and to explain."""
+
+from dataclasses import dataclass
+
+from rbf_desktop.engine.calibration import Calibration
+from rbf_desktop.engine.network import Network
+from rbf_desktop.engine.projection import Projection
+from rbf_desktop.ink.features.recipes import Recipe
+from rbf_desktop.model.settings import Settings
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import CurvePoint
+
+DIGITS = 10
+
+_POOR = 0.15
+
+
+@dataclass(frozen=True)
+class TrainingRecord:
+    settings: Settings
+    sources: tuple[str, ...]
+    samples: int
+    held_out: int  # 0 for a tiny set; the curve's error is then that of the training samples
+    curve: tuple[CurvePoint, ...]
+
+    @property
+    def error(self) -> float:
+        return self.curve[-1].error
+
+    @property
+    def verdict(self) -> str:
+        if not self.held_out:
+            return f"{self.error:.2%} training error (too few samples to hold any out)"
+        return f"{self.error:.2%} validation error on {self.held_out:,} held-out digits"
+
+    @property
+    def warning(self) -> str:
+        if self.error > _POOR:
+            return "This model reads poorly. Try more data or centers, or the preset's settings."
+        return ""
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """From 28×28 images to the network's input."""
+
+    recipe: Recipe
+    projection: Projection | None
+
+    def __call__(self, images: Array) -> Array:
+        features = self.recipe(images)
+        return self.projection(features) if self.projection else features
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    encoder: Encoder
+    network: Network
+    calibration: Calibration
+    unit_images: Array  # (units, 28, 28) uint8: the mean of the samples nearest to each center
+    unit_labels: Array  # (units,): the commonest digit among those, or -1 for "no digit"
+    record: TrainingRecord
+
+    def describe(self) -> dict[str, str]:
+        record, settings = self.record, self.record.settings
+        return {
+            "Preset": settings.preset,
+            "Method": settings.solver,
+            "Features": f"{self.encoder.recipe.name}, {self.network.units.centers.shape[1]} inputs",
+            "Centers": f"{len(self.network.units):,}",
+            "Width": f"{settings.width:g} (mean β {self.network.units.betas.mean():.4g})",
+            "Regularization": f"{settings.ridge:g}",
+            "Seed": str(settings.seed),
+            "Data": f"{', '.join(record.sources)} ({record.samples:,} samples)",
+            "Result": record.verdict,
+        }

@@ -1,0 +1,57 @@
+"""How to train: the presets, and the settings that a user may change."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from rbf_desktop import limits
+from rbf_desktop.engine.fitting import SOLVERS, FitOptions
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.features.recipes import DIRECTIONS_FINE, DIRECTIONS_PLAIN, PIXELS, Recipe
+
+FEATURES = ("directions", "pixels")
+RANGES: dict[str, tuple[float, float]] = {
+    "centers": (1, limits.CENTERS),
+    "width": (0.01, 100),
+    "ridge": (0, 1000),
+    "epochs": (1, limits.EPOCHS),
+    "rate": (1e-6, 1e6),
+    "seed": (0, 2**31 - 1),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(FitOptions):
+    preset: str
+    features: str = "directions"
+    styles: int = 0  # drawn digits that join MNIST in the bundled data
+    warps: int = 0  # warped copies of hard samples, for direction features
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, choices in (("solver", SOLVERS), ("features", FEATURES)):
+            if getattr(self, name) not in choices:
+                raise RBFError(f"{name} must be {' or '.join(choices)}")
+        for name, (low, high) in RANGES.items():
+            value = getattr(self, name)
+            if value is not None and not low <= value <= high:
+                raise RBFError(f"{name} must be between {low:,} and {high:,}, not {value}")
+
+    @property
+    def recipe(self) -> Recipe:
+        if self.features == "pixels":
+            return PIXELS
+        return DIRECTIONS_FINE if self.preset == "best" else DIRECTIONS_PLAIN
+
+
+PRESETS = {
+    "quick": Settings(preset="quick", centers=1200, styles=11_000, warps=12_000),
+    "best": Settings(preset="best", centers=4000, ridge=3e-6, styles=30_000, warps=42_000),
+    "classic": Settings(preset="classic", centers=1000, features="pixels", ridge=0, classic=True),
+}
+
+
+def preset(name: str = "quick", **changes: Any) -> Settings:
+    """A preset's settings, with some of them changed."""
+    if name not in PRESETS:
+        raise RBFError(f"no preset is named {name!r}; choose from {', '.join(PRESETS)}")
+    return replace(PRESETS[name], **changes)

@@ -1,0 +1,1 @@
+"""Reading and teaching with a model."""

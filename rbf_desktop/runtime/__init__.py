@@ -1,0 +1,1 @@
+"""How long work runs: in steps that report progress, and on all cores."""

@@ -1,0 +1,1 @@
+"""Labelled data in the formats that people have it in."""

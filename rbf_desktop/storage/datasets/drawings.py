@@ -1,0 +1,76 @@
+"""Drawings files: one JSON object a line, with a `label` and `strokes`."""
+
+import json
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+
+from rbf_desktop import limits
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.pieces import Strokes
+from rbf_desktop.ink.strokes.points import as_strokes
+from rbf_desktop.ink.strokes.tracing import trace
+from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.runtime.progress import Progress, Steps
+from rbf_desktop.storage.datasets.dataset import Drawings
+from rbf_desktop.storage.files import reading, replacing
+
+_LONGEST_LINE = 2**24
+
+
+def read_drawings(path: Path) -> Steps[Drawings]:
+    drawings = Drawings(path.name, [], [])
+    with reading(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+        size, done = path.stat().st_size, 0
+        limits.check(size, limits.DATA_BYTES, "bytes")
+        _check_rows(path)
+        for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE + 1), ""), start=1):
+            done += len(line)
+            if number % 64 == 0:
+                yield Progress(min(done / size, 1.0))
+            try:
+                limits.check(len(line), _LONGEST_LINE, "characters in one row")
+                if line.strip():
+                    strokes, text = _parse(line)
+                    drawings.strokes.append(strokes)
+                    drawings.texts.append(text)
+            except RBFError as error:
+                raise RBFError(f"row {number}: {error}") from error
+        if not drawings.texts:
+            raise RBFError("the file holds no drawings")
+    return drawings
+
+
+def _check_rows(path: Path) -> None:
+    """Counting is much quicker than parsing."""
+    with path.open("rb") as file:
+        for rows in accumulate(part.count(b"\n") for part in iter(lambda: file.read(2**22), b"")):
+            limits.check(rows, limits.SAMPLES, "rows")
+
+
+def _parse(line: str) -> tuple[Strokes, str]:
+    try:
+        fields = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise RBFError(
+            "each line must be one whole JSON object; this one is not, or is cut off"
+        ) from error
+    fields = {key.lower(): fields[key] for key in fields} if isinstance(fields, dict) else {}
+    if "label" not in fields or "strokes" not in fields:
+        raise RBFError('a drawing needs a "label" and "strokes"')
+    label = fields["label"]
+    text = label.strip() if isinstance(label, str) else str(label).removesuffix(".0")
+    if not (text.isascii() and text.isdigit()) or (len(text) > 1 and not isinstance(label, str)):
+        raise RBFError(f"the label {label!r:.20} is not a digit from 0 to 9 or a string of digits")
+    strokes = as_strokes(fields["strokes"])
+    if not strokes:
+        raise RBFError("the drawing has no points")
+    return strokes, text
+
+
+def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
+    """A lesson from a picture has no strokes, so its image is traced."""
+    with replacing(path) as file:
+        for lesson in lessons:
+            strokes = [stroke.tolist() for stroke in lesson.strokes or trace(lesson.image)]
+            file.write(json.dumps({"label": lesson.label, "strokes": strokes}).encode() + b"\n")

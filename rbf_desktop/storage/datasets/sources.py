@@ -1,0 +1,125 @@
+"""From a file or folder that the user names to a data set."""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from rbf_desktop import limits, resources
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.pictures.stacks import frame_stack
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import Progress, Steps, within
+from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
+from rbf_desktop.storage.datasets.drawings import read_drawings
+from rbf_desktop.storage.datasets.idx import read_idx
+from rbf_desktop.storage.datasets.npz import read_npz
+from rbf_desktop.storage.datasets.table import read_table
+from rbf_desktop.storage.files import FileError, reading
+from rbf_desktop.storage.names import (
+    DRAWINGS_SUFFIXES,
+    TABLE_SUFFIXES,
+    idx_name,
+    is_system_file,
+    looks_like_data,
+)
+
+BUILTIN = "builtin"
+
+Source = str | PathLike[str] | DataSet
+
+_PART_NAMES = {"train": "train", "test": "test|t10k"}
+
+
+def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
+    """Where the source has a training and a test part, `part` picks one. BUILTIN is MNIST.
+
+    `transpose` swaps the rows and columns of stored arrays, as EMNIST needs.
+    """
+    if isinstance(source, DataSet):
+        return source
+    if source == BUILTIN:
+        prefix = "train" if part == "train" else "t10k"
+        pair = yield from read_idx(resources.MNIST / f"{prefix}-images-idx3-ubyte.gz")
+        return Images(f"MNIST {part}", *pair)
+    path = Path(source)
+    with reading(path):
+        path.stat()
+        found = _choose(path, part) if path.is_dir() else path
+    name = path.resolve().name
+    if found.is_dir():
+        return Images(name, *(yield from _read_picture_folders(found)))
+    file_name = found.name.lower()
+    if file_name.endswith((*DRAWINGS_SUFFIXES, ".json")):
+        return (yield from read_drawings(found))
+    read = 0.5  # of the progress; the rest is for framing
+    if idx_name(found):
+        images, labels = yield from within(read_idx(found), 0, read)
+    elif file_name.endswith((*TABLE_SUFFIXES, ".txt")):
+        images, labels = yield from within(read_table(found), 0, read)
+    elif file_name.endswith(".npz"):
+        (images, labels), read = read_npz(found, part), 0
+    else:
+        kinds = "an IDX, .csv, .npz or .jsonl file, or a folder of such or of 0 to 9"
+        raise FileError(path, f"a data set is {kinds}")
+    with reading(found):
+        framing = frame_stack(images.swapaxes(1, 2) if transpose else images)
+        return Images(name, (yield from within(framing, read, 1)), labels)
+
+
+def _digit_folders(folder: Path) -> list[Path]:
+    return sorted(p for p in folder.iterdir() if re.fullmatch("[0-9]+", p.name) and p.is_dir())
+
+
+def _choose(folder: Path, part: Part) -> Path:
+    """The one data set in the folder, or up to two levels down, that suits `part`."""
+    if _digit_folders(folder):
+        return folder
+    level = [folder]
+    sets: dict[str, Path] = {}
+    for _ in range(2):
+        inside = [p for f in level for p in sorted(f.iterdir()) if not is_system_file(p)]
+        level = [path for path in inside if path.is_dir()]
+        for path in inside:
+            # A set may be there twice, packed and unpacked, and counts once.
+            if path.is_dir():
+                key = str(path) if _digit_folders(path) else None
+            elif idx := idx_name(path):
+                key = f"{'' if idx_name(path.parent) else path.parent.name}/{idx[0]}"
+                key = key.removeprefix(folder.name) if idx[1] else None
+            else:
+                key = str(path).removesuffix(".gz") if looks_like_data(path) else None
+            if key:
+                sets.setdefault(key, path)
+    found = list(sets.values())
+    fitting = [p for p in found if re.search(_PART_NAMES[part], str(p.relative_to(folder)).lower())]
+    chosen = fitting or found
+    if not chosen:
+        raise RBFError(
+            "found no data set here: no IDX, .csv, .npz or .jsonl file, no folders 0 to 9"
+        )
+    if len(chosen) > 1:
+        names = ", ".join(str(path.relative_to(folder)) for path in chosen[:6])
+        raise RBFError(f"this folder holds several data sets ({names}); name one of them")
+    return chosen[0]
+
+
+def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
+    # Imported here because scipy and pillow would slow down every start.
+    from rbf_desktop.ink.pictures.picture_ink import single_digit
+    from rbf_desktop.storage.pictures import open_picture, pictures_in
+
+    files = [(file, home) for home in _digit_folders(folder) for file in pictures_in(home)]
+    with reading(folder):
+        limits.check(len(files), limits.SAMPLES, "samples")
+        if not files:
+            raise RBFError("the digits' folders hold no pictures")
+        if strange := [home.name for _, home in files if int(home.name) > 9]:
+            raise RBFError(f"the folder {strange[0]} is not a digit from 0 to 9")
+    images = []
+    for file, _ in files:
+        with reading(file):
+            images.append(single_digit(open_picture(file)))
+        yield Progress(len(images) / len(files))
+    return np.array(images), np.array([int(home.name) for _, home in files], np.int8)

@@ -1,0 +1,156 @@
+"""Training a digit model. The window and the command line drain the same generator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rbf_desktop.engine.calibration import fit_calibration
+from rbf_desktop.engine.centers import cluster_means, nearest_center
+from rbf_desktop.engine.fitting import fit_network, stage_costs
+from rbf_desktop.engine.network import Network, error_rate
+from rbf_desktop.engine.problem import Problem, outputs_in_steps
+from rbf_desktop.engine.projection import fit_projection
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.features.recipes import Recipe
+from rbf_desktop.model.model import DIGITS, Encoder, Model, TrainingRecord
+from rbf_desktop.model.settings import Settings
+from rbf_desktop.runtime.arrays import Array, Rows
+from rbf_desktop.runtime.parallel import map_rows, single_threaded_blas
+from rbf_desktop.runtime.progress import Budget, CurvePoint, Steps, watched, within
+from rbf_desktop.storage.datasets.sources import BUILTIN, Source
+from rbf_desktop.training.data import TrainingData, gather
+from rbf_desktop.training.hard_samples import COPIES, warped_copies
+from rbf_desktop.training.synthetic.samples import draw_samples
+
+_USELESS = 0.5
+_BLOCK = 768
+_PROJECTION_SAMPLES = 8000
+_SAMPLES_PER_UNIT_IMAGE = 10
+_NON_DIGITS_TO_CALIBRATE = 600
+
+
+def train(
+    settings: Settings, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
+) -> Steps[Model]:
+    rng = np.random.default_rng(settings.seed)
+    loading = 5e10 + 5e6 * settings.styles
+    split = loading / (loading + sum(_costs(60_000 + settings.styles, settings)))
+    try:
+        with single_threaded_blas():
+            gathering = gather(sources, settings, transpose, rng)
+            data = yield from within(gathering, 0, split, "reading data")
+            return (yield from within(_fit(data, settings, rng), split, 1))
+    except MemoryError as error:
+        raise RBFError("there is not enough memory: use fewer centers or samples") from error
+    except FloatingPointError as error:
+        raise RBFError(str(error)) from error
+
+
+def _costs(samples: int, settings: Settings) -> tuple[float, float, float, float]:
+    """Of the features, the warped copies, the network and the finish: roughly, in operations."""
+    recipe = settings.recipe
+    inputs = recipe.components or recipe.length
+    per_image = 2500.0 * recipe.size**2 * (1 + 0.5 * recipe.curvature)
+    warps = min(settings.warps, COPIES * samples) if recipe.components else 0
+    units = min(settings.centers, 2 * samples)
+    return (
+        per_image * (samples + 2 * min(samples, _PROJECTION_SAMPLES)),
+        (per_image + 8e5) * warps + 4e5 * samples * bool(warps),
+        sum(stage_costs(samples + warps, inputs, settings)),
+        1e10 + 3.0 * inputs * units * min(samples, _SAMPLES_PER_UNIT_IMAGE * units),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class _PixelRows:
+    """Pixels become floats only when asked for: as floats they would take four times the room."""
+
+    recipe: Recipe
+    images: Array
+    order: Array
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, rows: Any, /) -> Array:
+        return self.recipe(self.images[self.order[rows]])
+
+
+def _encode(
+    data: TrainingData, recipe: Recipe, rng: np.random.Generator
+) -> Steps[tuple[Encoder, Rows]]:
+    if not recipe.components:
+        return Encoder(recipe, None), _PixelRows(recipe, data.images, data.training)
+    some = data.training[:_PROJECTION_SAMPLES]
+    budget = Budget(2 * len(some) + len(data.training))
+    measuring = map_rows(lambda rows: recipe(data.images[some[rows]]), len(some), _BLOCK)
+    features = yield from budget.spend(len(some), measuring)
+    projecting = fit_projection(features, data.labels[some], recipe.components, rng)
+    encoder = Encoder(recipe, (yield from budget.spend(len(some), projecting)))
+    order = data.training
+    encoding = map_rows(lambda rows: encoder(data.images[order[rows]]), len(order), _BLOCK)
+    return encoder, (yield from budget.spend(len(order), encoding))
+
+
+def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
+    encoding, warping, fitting, finishing = costs = _costs(len(data.training), settings)
+    budget = Budget(sum(costs))
+    steps = _encode(data, settings.recipe, rng)
+    encoder, samples = yield from budget.spend(encoding, steps, "measuring features")
+
+    watch = data.held_out if len(data.held_out) else data.training
+    validation = encoder(data.images[watch]), data.labels[watch]
+    problem = Problem(samples, data.labels[data.training], DIGITS, validation)
+    if warping and isinstance(samples, np.ndarray):
+        copying = warped_copies(data, samples, encoder, settings.warps, rng)
+        copies, labels = yield from budget.spend(warping, copying, "varying hard digits")
+        order = rng.permutation(len(samples) + len(copies))
+        labels = np.concatenate([problem.labels, labels])[order]
+        problem = Problem(np.concatenate([samples, copies])[order], labels, DIGITS, validation)
+    curve: list[CurvePoint] = []
+    solving = watched(fit_network(problem, settings, rng), curve)
+    network = yield from budget.spend(fitting, solving)
+    held_out = int((data.labels[data.held_out] >= 0).sum())
+    _refuse_if_useless(network, problem, curve[-1].error if held_out >= 100 else 0.0)
+
+    # Doubt is fitted on what training has not seen, with scribbles even if the data had none.
+    scribbling = draw_samples(0, _NON_DIGITS_TO_CALIBRATE, rng)
+    scribbles, no_digits = yield from budget.spend(0.2 * finishing, scribbling, "calibrating doubt")
+    unseen = np.concatenate([validation[0][: len(data.held_out)], encoder(scribbles)])
+    answering = outputs_in_steps(network, unseen)
+    outputs = yield from budget.spend(0.2 * finishing, answering, "calibrating doubt")
+    calibration = fit_calibration(outputs, np.concatenate([data.labels[data.held_out], no_digits]))
+
+    picturing = _picture_units(network.units.centers, samples, data)
+    images, labels = yield from budget.spend(0.6 * finishing, picturing, "picturing the units")
+    count = len(data.labels) - len(data.held_out)
+    record = TrainingRecord(settings, data.names, count, held_out, tuple(curve))
+    return Model(encoder, network, calibration, images, labels, record)
+
+
+def _refuse_if_useless(network: Network, problem: Problem, validation_error: float) -> None:
+    outputs = network.outputs(problem.samples[:500])
+    error = max(error_rate(outputs, problem.labels[:500]), validation_error)
+    if error > _USELESS or not network.is_sane():
+        raise RBFError(
+            f"the network did not learn: it misreads {error:.0%} of the digits. Try more centers, "
+            "a width nearer 1, less regularization or the default rate, and check the labels"
+        )
+
+
+def _picture_units(centers: Array, samples: Rows, data: TrainingData) -> Steps[tuple[Array, Array]]:
+    """For each center, the mean image and the commonest label of the samples nearest to it."""
+    some = samples[: _SAMPLES_PER_UNIT_IMAGE * len(centers)]
+    homes = yield from within(nearest_center(some, centers), 0, 0.7)
+    lonely = np.setdiff1d(np.arange(len(centers)), homes)
+    adopted = yield from within(nearest_center(centers[lonely], some), 0.7, 0.8)
+    homes = np.concatenate([homes, lonely])
+    members = data.training[np.concatenate([np.arange(len(some)), adopted])]
+    blank = np.zeros((len(centers), *data.images.shape[1:]), np.float32)
+    means = yield from within(cluster_means(data.images[members], homes, blank), 0.8, 1)
+    votes = np.zeros((len(centers), DIGITS + 1), int)
+    np.add.at(votes, (homes, data.labels[members] + 1), 1)
+    # Sixteen gray levels look the same and pack to a third of the size.
+    return (means / 17 + 0.5).astype(np.uint8) * 17, (votes.argmax(axis=1) - 1).astype(np.int8)

@@ -1,0 +1,1 @@
+"""The drawn part of the bundled training data."""

@@ -1,0 +1,81 @@
+"""Ink that is no digit. The network learns to answer it with ten low outputs.
+
+That is what lets it doubt a scribble, and tell one digit from two close neighbours.
+"""
+
+import numpy as np
+
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.training.synthetic.handwriting import Sketches, write
+from rbf_desktop.training.synthetic.templates import templates
+
+
+def scribbles(count: int, rng: np.random.Generator) -> Sketches:
+    """One kind of aimless ink, chosen at random."""
+    kind = (_wandering, _wandering, _zigzag, _zigzag, _loops, _hatching)[rng.integers(6)]
+    strokes = rng.choice([1, 1, 1, 2, 3])
+    paths = []
+    for _ in range(strokes):
+        path = kind(count, strokes, rng)
+        path -= path.mean(axis=1, keepdims=True)
+        path /= np.abs(path).max(axis=(1, 2), keepdims=True)
+        paths.append(path + rng.normal(0, 0.3, (count, 1, 2)))
+    return Sketches(np.concatenate(paths, axis=1), np.array([path.shape[1] for path in paths]))
+
+
+def _walk(headings: Array) -> Array:
+    return np.cumsum(np.stack([np.cos(headings), np.sin(headings)], axis=-1), axis=1)
+
+
+def _wandering(count: int, strokes: int, rng: np.random.Generator) -> Array:
+    steps = rng.integers(40, 90) // strokes
+    turns = rng.normal(0, rng.uniform(0.6, 1.6), (count, steps))
+    return _walk(np.cumsum(turns, axis=1) + rng.uniform(0, 7, (count, 1)))
+
+
+def _zigzag(count: int, strokes: int, rng: np.random.Generator) -> Array:
+    return rng.random((count, rng.integers(6, 15) // strokes + 1, 2))
+
+
+def _loops(count: int, strokes: int, rng: np.random.Generator) -> Array:
+    time = np.linspace(0, rng.uniform(10, 20) / strokes, 50)[:, None, None]
+    rates = rng.uniform(0.3, 1.6, (count, 1, 2, 3))
+    phases = rng.uniform(0, 7, rates.shape)
+    return np.asarray((np.sin(time * rates + phases) * rng.random(rates.shape)).sum(axis=-1))
+
+
+def _hatching(count: int, strokes: int, rng: np.random.Generator) -> Array:
+    turns = rng.integers(7, 20)
+    path = np.stack([np.linspace(0, 1, turns), np.arange(turns) % 2], axis=-1)
+    angle = rng.uniform(0, np.pi, count)
+    turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+    stretched = (path + rng.normal(0, 0.08, (count, turns, 2))) * rng.uniform(0.4, 1, (count, 1, 2))
+    return np.asarray(stretched @ turn.transpose(2, 0, 1))
+
+
+def dashes(count: int, rng: np.random.Generator) -> Sketches:
+    """Flat strokes, alone or crossed: the bar of a 5 or a 7, a minus, a plus, an x."""
+    crossed = rng.random() < 0.5
+    angle = rng.normal(0.6 * rng.integers(2) * crossed, 0.2, (count, 1))
+    lines = [
+        _walk(turn + np.cumsum(rng.normal(0, 0.08, (count, 7)), axis=1))
+        for turn in [angle, angle + rng.normal(np.pi / 2 + 0.1, 0.15, (count, 1))][: 1 + crossed]
+    ]
+    centered = [line - line.mean(axis=1, keepdims=True) for line in lines]
+    return Sketches(np.concatenate(centered, axis=1), np.full(len(lines), 7))
+
+
+def neighbours(count: int, rng: np.random.Generator) -> Sketches:
+    """Two digits side by side. Narrow pairs pass for one digit most easily, so 1 is common."""
+    library = templates()
+    odds = np.array([3.0 if template.digit == 1 else 1.0 for template in library])
+    chosen = rng.choice(len(library), 2, p=odds / odds.sum())
+    left, right = (write(library[index], count, rng) for index in chosen)
+    second = right.points * rng.uniform(0.85, 1.15, (count, 1, 1))
+    gap = left.points[..., 0].max(axis=1) - second[..., 0].min(axis=1)
+    second[..., 0] += (gap + rng.uniform(-0.06, 0.3, count))[:, None]
+    second[..., 1] += rng.normal(0, 0.06, (count, 1))
+    return Sketches(
+        np.concatenate([left.points, second], axis=1),
+        np.concatenate([left.stroke_sizes, right.stroke_sizes]),
+    )

@@ -1,0 +1,49 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+import threading
+from pathlib import Path
+
+from rbf_desktop import resources
+from rbf_desktop.runtime.parallel import single_threaded_blas
+from rbf_desktop.ui.app.system_libraries import check_system
+
+
+def launch(file: Path | None) -> int:
+    check_system()
+    # Only now is it safe to import Qt.
+    from PySide6.QtCore import QStandardPaths, QTimer
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication
+
+    from rbf_desktop.ui.app import crashes
+    from rbf_desktop.ui.app.window import MainWindow
+    from rbf_desktop.ui.common import theme
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.stack_size(16 * 2**20)  # BLAS overflows the 512 KB that macOS gives a thread
+    sys.setswitchinterval(0.0005)  # the window gets the interpreter back from a worker sooner
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("rbf-desktop")
+    QApplication.setWindowIcon(QIcon(str(resources.ICON)))
+    theme.apply()
+    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    crashes.install(home / "rbf-desktop.log")
+
+    # Qt objects must be destroyed on the main thread, so only that thread collects garbage.
+    gc.disable()
+    with single_threaded_blas():
+        window = MainWindow(home)
+        window.show()
+        if file:
+            QTimer.singleShot(0, lambda: window.open(file))
+        gc.freeze()
+        collector = QTimer(application)
+        collector.timeout.connect(gc.collect)
+        collector.start(2000)
+        try:
+            return application.exec()
+        finally:
+            window.stop_work()

@@ -1,0 +1,246 @@
+"""The main window: it puts the panels together and routes the commands."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from zipfile import is_zipfile
+
+from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QMainWindow,
+    QMenu,
+    QScrollArea,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
+
+from rbf_desktop.model.model import DIGITS
+from rbf_desktop.storage.models.model_file import SUFFIX
+from rbf_desktop.storage.names import PICTURE_SUFFIXES, looks_like_data
+from rbf_desktop.ui.app.menus import Command, Key, build_menus, make_action
+from rbf_desktop.ui.app.model_files import ModelFiles, last_document
+from rbf_desktop.ui.app.model_status import ModelStatus
+from rbf_desktop.ui.common import dialogs
+from rbf_desktop.ui.common.widgets import describe
+from rbf_desktop.ui.common.worker import Worker
+from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.drawing.panel import DrawingPanel
+from rbf_desktop.ui.evaluate.page import EvaluatePanel
+from rbf_desktop.ui.explain.page import ExplainPanel
+from rbf_desktop.ui.lessons.page import LessonsPanel
+from rbf_desktop.ui.playground.page import PlaygroundPanel
+from rbf_desktop.ui.train.page import TrainPanel
+
+_HELP = """\
+Draw a digit or a number, or drop or paste a picture of one.
+
+Click a digit, or use ← and →, to select it.
+0 to 9: teach the selected digit.  F2: teach the whole text.
+P: pen.  E: eraser.  Esc: clear.
+Ctrl+Z, Ctrl+Shift+Z: undo, redo.  Ctrl+C: copy the text.
+Ctrl+T: train.  Ctrl+1 to Ctrl+5: go to a tab."""
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for the settings and the unsaved lessons."""
+        super().__init__()
+        self._settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
+        document, notice = last_document(home, self._settings)
+        self.workspace = Workspace(document, self)
+        self.files = ModelFiles(self, self.workspace, home, self._settings)
+        self.drawing = DrawingPanel(self.workspace)
+        self.train_panel = TrainPanel(self.workspace)
+        # The other tabs are built when first shown, so that the window starts sooner.
+        self._builders: dict[str, Callable[[], QWidget]] = {
+            "Train": lambda: self.train_panel,
+            "Explain": partial(ExplainPanel, self.workspace),
+            "Evaluate": partial(EvaluatePanel, self.workspace),
+            "Playground": PlaygroundPanel,
+            "Lessons": partial(LessonsPanel, self.workspace),
+        }
+        self._pages = {name: QScrollArea(widgetResizable=True) for name in self._builders}
+        self.tabs = QTabWidget()
+        describe(self.tabs.tabBar(), "Views")
+        for name, page in self._pages.items():
+            page.setFrameShape(QFrame.Shape.NoFrame)
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self.tabs.addTab(page, name)
+        self.tabs.currentChanged.connect(lambda index: self.show_tab(self.tabs.tabText(index)))
+        self.show_tab("Train")
+        self._splitter = QSplitter(childrenCollapsible=False)
+        self._splitter.addWidget(self.drawing)
+        self._splitter.addWidget(self.tabs)
+        self._splitter.setContentsMargins(0, 6, 8, 0)
+        self.setCentralWidget(self._splitter)
+        self._status = ModelStatus(self.workspace)
+        self.statusBar().addPermanentWidget(self._status)
+        self.statusBar().showMessage(notice)
+        self._build_commands()
+        self._restore_size()
+        self.setAcceptDrops(True)
+        self.drawing.canvas.setFocus()
+
+        self.workspace.model_changed.connect(self._show_model)
+        self.workspace.pictures.changed.connect(self.drawing.canvas.setFocus)
+        self.workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, 6000))
+        self.workspace.failed.connect(lambda text: dialogs.warn(self, text))
+        self._show_model()
+
+    def _build_commands(self) -> None:
+        files, workspace, drawing = self.files, self.workspace, self.drawing
+        recent = QMenu("Open &Recent", self)
+        recent.aboutToShow.connect(lambda: files.fill_recent(recent))
+        views = enumerate(self._pages, start=1)
+        self.commands = build_menus(
+            self,
+            {
+                "&File": [
+                    Command("open", "&Open Model…", files.choose_and_open, [Key.Open]),
+                    recent,
+                    Command("picture", "Open &Picture…", self._choose_picture, ["Ctrl+Shift+O"]),
+                    None,
+                    Command("save", "&Save Model", files.save, [Key.Save]),
+                    Command("save as", "Save Model &As…", files.save_as, ["Ctrl+Shift+S"]),
+                    None,
+                    Command("quit", "&Quit", self.close, ["Ctrl+Q"]),
+                ],
+                "&Edit": [
+                    Command("undo", "&Undo", workspace.undo, [Key.Undo]),
+                    Command("redo", "&Redo", workspace.redo, ["Ctrl+Shift+Z", "Ctrl+Y"]),
+                    None,
+                    Command("copy", "&Copy Text", self._copy, [Key.Copy]),
+                    Command("paste", "Pa&ste Picture", self._paste, [Key.Paste]),
+                    None,
+                    Command("pen", "&Pen", drawing.pen.click, ["P"]),
+                    Command("eraser", "&Eraser", drawing.eraser.click, ["E"]),
+                    Command("clear", "C&lear", drawing.start_over, ["Esc", "Del", "Backspace"]),
+                ],
+                "&View": [
+                    Command(name, name, partial(self.show_tab, name), [f"Ctrl+{number}"])
+                    for number, name in views
+                ],
+                "&Model": [
+                    Command("train", "&Train", self._train, ["Ctrl+T"]),
+                    Command("text", "Teach the &Whole Text…", drawing.answer.ask_for_text, ["F2"]),
+                    None,
+                    Command("info", "&About This Model", self._describe_model, ["Ctrl+I"]),
+                    Command("builtin", "Back to the &Built-in Model", partial(files.open, None)),
+                ],
+                "&Help": [
+                    Command(
+                        "help", "&How to Use", partial(dialogs.inform, self, _HELP, ""), ["F1"]
+                    ),
+                    Command("about", "&About", self._about),
+                ],
+            },
+        )
+        for digit in range(DIGITS):
+            teach = partial(workspace.teach, digit)
+            make_action(self, Command("", f"Teach {digit}", teach, [str(digit)])).setAutoRepeat(
+                False
+            )
+
+    def show_tab(self, name: str) -> QWidget:
+        page = self._pages[name]
+        panel = page.widget()
+        if panel is None:
+            page.setWidget(panel := self._builders[name]())
+        self.tabs.setCurrentWidget(page)
+        return panel
+
+    def _restore_size(self) -> None:
+        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 680)))
+        self._splitter.setSizes([1000, 1080])
+        for key, restore in (
+            ("size", self.restoreGeometry),
+            ("split", self._splitter.restoreState),
+        ):
+            if isinstance(state := self._settings.value(key), QByteArray):
+                restore(state)
+
+    def _show_model(self) -> None:
+        document = self.workspace.document
+        self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – {dialogs.TITLE}")
+        self.setWindowModified(document.modified)
+        self.files.remember_open_model()
+
+    def _train(self) -> None:
+        self.show_tab("Train")
+        self.train_panel.start()
+
+    def _describe_model(self) -> None:
+        document = self.workspace.document
+        facts = document.recognizer.model.describe().items()
+        dialogs.inform(self, document.name, "\n".join(f"{name}: {value}" for name, value in facts))
+
+    def _about(self) -> None:
+        from importlib.metadata import version  # slow to import, and rarely needed
+
+        credit = "MNIST is by Yann LeCun, Corinna Cortes and Christopher Burges (CC BY-SA 3.0)."
+        dialogs.inform(self, f"{dialogs.TITLE} {version('rbf-desktop')}, MIT licence", credit)
+
+    def _copy(self) -> None:
+        if text := self.workspace.reading.text:
+            QApplication.clipboard().setText(text)
+            self.workspace.noticed.emit("Copied the text.")
+
+    def _choose_picture(self) -> None:
+        kinds = f"Pictures ({' '.join('*' + suffix for suffix in PICTURE_SUFFIXES)})"
+        if path := dialogs.choose_file(self, "Open a picture", kinds):
+            self.workspace.open_picture(path)
+
+    def open(self, path: Path) -> None:
+        """A model, a data set or a picture."""
+        is_data = path.is_dir() or looks_like_data(path)
+        if not is_data and (path.suffix.lower() == SUFFIX or is_zipfile(path)):
+            self.files.open(path)
+        elif is_data:
+            on_evaluate = self.tabs.currentWidget() is self._pages["Evaluate"]
+            panel = self.show_tab("Evaluate" if on_evaluate else "Train")
+            if isinstance(panel, EvaluatePanel | TrainPanel):
+                panel.data.load(path)
+        else:
+            self.workspace.open_picture(path)
+
+    def _receive(self, data: QMimeData | None) -> None:
+        files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+        if files:
+            self.open(Path(files[0]))
+        elif data and data.hasImage():
+            self.workspace.open_picture(QImage(data.imageData()))
+        else:
+            self.workspace.noticed.emit("There is no picture or file to open.")
+
+    def _paste(self) -> None:
+        self._receive(QApplication.clipboard().mimeData())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if data.hasImage() or any(url.isLocalFile() for url in data.urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(
+            Qt.DropAction.CopyAction
+        )  # a move would have the source delete the file
+        event.accept()
+        self._receive(event.mimeData())
+
+    def stop_work(self) -> None:
+        self._status.timer.stop()
+        for worker in self.findChildren(Worker):
+            worker.stop()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_drop_model():
+            event.ignore()
+            return
+        self.stop_work()
+        self._settings.setValue("size", self.saveGeometry())
+        self._settings.setValue("split", self._splitter.saveState())
+        self._settings.sync()

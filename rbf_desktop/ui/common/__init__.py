@@ -1,0 +1,1 @@
+"""What the pages share: the workspace, workers, the theme and small widgets."""

@@ -1,0 +1,207 @@
+"""What the panels share: the open model, the sheet, its reading, and the undo history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.pieces import enclose
+from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.model.model import Model
+from rbf_desktop.model.reading import DigitReading, Reading
+from rbf_desktop.recognition.document import Document
+from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.ui.common.sheet import Sheet, picture_sheet
+from rbf_desktop.ui.common.worker import FOREGROUND, Worker
+
+_HISTORY = 200
+
+
+@dataclass(frozen=True, eq=False)
+class _LessonEdit:
+    add: Sequence[Lesson]
+    remove: Sequence[Lesson]
+
+
+_Edit = Sheet | _LessonEdit  # what to apply to go back
+
+
+class Workspace(QObject):
+    model_changed = Signal()  # the recognizer, or the file that it belongs to
+    reading_changed = Signal()  # the sheet, its reading, the selection or the history
+    noticed = Signal(str)
+    failed = Signal(str)
+
+    def __init__(self, document: Document, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.sheet = Sheet()
+        self.reading = Reading()
+        self.pen_moving = False
+        self._chosen: int | None = None
+        self._undo: list[_Edit] = []
+        self._redo: list[_Edit] = []
+        # However fast the pen reports, it is read once for each turn of the event loop.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._read)
+        self.pictures = Worker(self)
+        self.pictures.failed.connect(self.failed)
+
+    @property
+    def recognizer(self) -> Recognizer:
+        return self.document.recognizer
+
+    def open_document(self, document: Document) -> None:
+        self.document = document
+        for history in (self._undo, self._redo):
+            history[:] = [edit for edit in history if isinstance(edit, Sheet)]
+        self.refresh()
+
+    def use(self, model: Model, name: str) -> None:
+        self.document.use(model, name)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.model_changed.emit()
+        self._read()
+
+    def show(self, sheet: Sheet) -> None:
+        """Replace the sheet, as one step to undo."""
+        self.pictures.cancel()
+        self._remember(self._apply(sheet))
+        self._read()
+
+    def continue_with(self, sheet: Sheet, at_once: bool) -> None:
+        """Replace the sheet within the latest step, as the pen moves."""
+        self.sheet = sheet
+        self.pen_moving = not at_once
+        if at_once:
+            self._read()
+        else:
+            self._soon.start()
+
+    def clear(self) -> None:
+        self.pictures.cancel()
+        if not self.sheet.empty:
+            self.show(Sheet())
+
+    def open_picture(self, source: Path | QImage) -> None:
+        self.pictures.start(picture_sheet(source), self.show)
+
+    def _read(self) -> None:
+        self._soon.stop()
+        with FOREGROUND:
+            self.reading = self.recognizer.read_inks([self.sheet.ink()])[0]
+            self.reading_changed.emit()
+
+    @property
+    def selected_index(self) -> int | None:
+        """The digit that the user chose, or else the one that was drawn last."""
+        digits = self.reading.digits
+        if not digits:
+            return None
+        if self._chosen is not None:
+            return min(self._chosen, len(digits) - 1)
+        last = self.sheet.strokes[-1:]
+        owners = (i for i, d in enumerate(digits) if any(s is t for s in d.strokes for t in last))
+        return next(owners, 0)
+
+    @property
+    def selected(self) -> DigitReading | None:
+        index = self.selected_index
+        return None if index is None else self.reading.digits[index]
+
+    def select(self, index: int) -> None:
+        if self.reading.digits:
+            self._chosen = index % len(self.reading.digits)
+            self.reading_changed.emit()
+
+    def teach(self, label: int) -> None:
+        """The selected digit is `label`. With none chosen, a digit that was split is joined."""
+        index, digits = self.selected_index, self.reading.digits
+        if index is None:
+            return
+        if self._chosen is None and len(digits) > 1 and self._could_be_one(label):
+            self.teach_text(str(label))
+            return
+        text = "".join(str(label if i == index else d.digit) for i, d in enumerate(digits))
+        lesson = Lesson(label, digits[index].image.copy(), digits[index].strokes)
+        if len(digits) > 1:
+            trial = Recognizer(self.recognizer.model, [*self.document.lessons[-20:], lesson])
+            if len(trial.read_inks([self.sheet.ink()])[0].digits) != len(digits):
+                self.teach_text(text)  # the lesson alone would upset the grouping
+                return
+        self._chosen = index
+        self.change_lessons([lesson], (), f"Taught: this is a {label}.")
+
+    def _could_be_one(self, label: int) -> bool:
+        ink = self.sheet.ink()
+        box = enclose(ink.boxes)
+        if box.width > 1.3 * box.height:
+            return False
+        return bool(self.recognizer.outputs(ink.images([range(len(ink.boxes))]))[0, label] > 0.25)
+
+    def teach_text(self, text: str) -> None:
+        try:
+            lessons = self.recognizer.lessons_for(self.sheet.ink(), text)
+        except RBFError as error:
+            self.failed.emit(f"Nothing was taught: {error}.")
+        else:
+            self.change_lessons(lessons, (), f"Taught: this is {text}.")
+
+    def change_lessons(self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str) -> None:
+        self._remember(self._apply(_LessonEdit(add, remove)))
+        self._read()
+        self.noticed.emit(f"{notice} Undo takes that back.")
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._redo)
+
+    @property
+    def can_undo_lesson(self) -> bool:
+        return any(isinstance(edit, _LessonEdit) for edit in self._undo)
+
+    def undo(self) -> None:
+        self._travel(self._undo, self._redo)
+
+    def redo(self) -> None:
+        self._travel(self._redo, self._undo)
+
+    def undo_lesson(self) -> None:
+        """Undo the latest change to the lessons, whatever was drawn since."""
+        if edits := [edit for edit in self._undo if isinstance(edit, _LessonEdit)]:
+            self._undo.remove(edits[-1])
+            self._travel([edits[-1]], self._redo)
+
+    def _travel(self, origin: list[_Edit], destination: list[_Edit]) -> None:
+        if origin:
+            self.pictures.cancel()
+            destination.append(self._apply(origin.pop()))
+            self._read()
+
+    def _remember(self, edit: _Edit) -> None:
+        self._undo = [*self._undo[-_HISTORY:], edit]
+        self._redo.clear()
+
+    def _apply(self, edit: _Edit) -> _Edit:
+        """Returns the edit that reverses this one."""
+        if isinstance(edit, Sheet):
+            self.pen_moving = False
+            previous, self.sheet, self._chosen = self.sheet, edit, None
+            return previous
+        before = set(self.document.lessons)
+        try:
+            self.document.change(edit.add, edit.remove)
+        except RBFError as error:
+            self.failed.emit(f"The lessons could not be stored: {error}")
+        after = set(self.document.lessons)
+        self.model_changed.emit()
+        return _LessonEdit(list(before - after), list(after - before))

@@ -1,0 +1,1 @@
+"""The canvas and its answer, which stand beside every page."""

@@ -1,0 +1,61 @@
+"""The left half of the window: tools, canvas and answer."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QButtonGroup, QWidget
+
+from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.common.widgets import STRETCH, button, column, row
+from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.drawing.answer import AnswerPanel
+from rbf_desktop.ui.drawing.canvas import Canvas
+
+
+class DrawingPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.canvas = Canvas(workspace)
+        self.answer = AnswerPanel(workspace)
+        self.pen = button("Pen", lambda: self._use(False), "Draw (P).", "pen")
+        self.eraser = button(
+            "Eraser",
+            lambda: self._use(True),
+            "Rub out (E). So does the right mouse button.",
+            "eraser",
+        )
+        self.undo = button("Undo", workspace.undo, "Take back the last stroke or lesson.", "undo")
+        self.redo = button("Redo", workspace.redo, "Do it again.", "redo")
+        self.clear = button("Clear", self.start_over, "Empty the canvas (Esc).", "clear")
+        tools = QButtonGroup(self)
+        for tool in (self.pen, self.eraser):
+            tool.setCheckable(True)
+            tools.addButton(tool)
+        self.pen.click()
+        # A click leaves the keyboard with the canvas, where the arrow keys choose a digit.
+        for widget in (
+            self.pen,
+            self.eraser,
+            self.undo,
+            self.redo,
+            self.clear,
+            *self.answer.teachers,
+        ):
+            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        bar = row(self.pen, self.eraser, STRETCH, self.undo, self.redo, self.clear)
+        self.setLayout(column(bar, (self.canvas, 1), self.answer))
+        workspace.reading_changed.connect(self._enable)
+        self._enable()
+
+    def _use(self, eraser: bool) -> None:
+        self.canvas.erasing = eraser
+        # A pressed button is hard to tell in a dark palette.
+        self.pen.setFont(theme.font(bold=not eraser))
+        self.eraser.setFont(theme.font(bold=eraser))
+
+    def start_over(self) -> None:
+        self._workspace.clear()
+        self.pen.click()
+
+    def _enable(self) -> None:
+        self.undo.setEnabled(self._workspace.can_undo)
+        self.redo.setEnabled(self._workspace.can_redo)

@@ -1,0 +1,168 @@
+"""The Evaluate tab."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QWidget
+
+from rbf_desktop.analysis.evaluation import MISCUT, Evaluation, evaluate
+from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.storage.datasets.dataset import DataSet, Images
+from rbf_desktop.storage.datasets.sources import load
+from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.common.data_picker import DataPicker
+from rbf_desktop.ui.common.plots import Plot, export_buttons
+from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
+from rbf_desktop.ui.common.widgets import (
+    STRETCH,
+    Bar,
+    Thumbnails,
+    button,
+    caption,
+    column,
+    label,
+    row,
+)
+from rbf_desktop.ui.common.worker import Worker
+from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.evaluate.confusion_table import ConfusionTable
+
+_INVITATION = "Press Evaluate to test the open model on digits that it has never seen."
+
+
+class EvaluatePanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._tested: Recognizer | None = None
+        self.result: Evaluation | None = None
+        self._shown = np.empty(0, int)
+        self._rng = np.random.default_rng()
+        self.worker, self._fetcher = Worker(self), Worker(self)
+        self.data = DataPicker("test", "MNIST test digits")
+        self.start = button("Evaluate", self.evaluate, "Read every digit of the data.", "evaluate")
+        self.cancel = button("Cancel", self.worker.cancel)
+        self.random = button("Try a random digit", self._try_one, "Put a test digit on the canvas.")
+        self.progress = Bar("Evaluation progress")
+        self.headline = label(wrap=True)
+        self.headline.setFont(theme.font(1.1, bold=True))
+        self.matrix = ConfusionTable()
+        self._about_digits, self._about_doubt = caption(), caption()
+        self.digits = Thumbnails("Digits of the chosen cell", 36, "Misread digits will appear here")
+        self.plot = Plot("set aside as not sure (%)", "error (%)", "How much doubt helps")
+        self._exports = export_buttons(self.plot, "doubt", self._numbers)
+        bottom = row(
+            (column(self._about_digits, (self.digits, 1)), 1),
+            (column(self._about_doubt, (self.plot, 1), row(STRETCH, *self._exports)), 1),
+        )
+        self.setLayout(
+            column(
+                row((self.data.controls, 1), self.random),
+                self.data,
+                row(self.start, (self.progress, 1), self.cancel),
+                self.headline,
+                caption("Rows are the true digits and columns the answers. Click a cell."),
+                (self.matrix, 1),
+                (bottom, 1),
+            )
+        )
+        self.matrix.itemSelectionChanged.connect(self._show_cell)
+        self.digits.clicked.connect(self._put_on_canvas)
+        self.digits.selectionModel().currentChanged.connect(self._put_on_canvas)
+        self.data.changed.connect(self._enable)
+        self.worker.changed.connect(self._enable)
+        self.worker.progressed.connect(self.progress.report)
+        self.worker.cancelled.connect(lambda: self.progress.report(0, "cancelled"))
+        self.worker.failed.connect(
+            lambda reason: self._present(None, f"Evaluation failed: {reason}")
+        )
+        self._fetcher.failed.connect(workspace.failed)
+        workspace.model_changed.connect(self._drop_if_stale)
+        self._present(None, _INVITATION)
+
+    def _enable(self) -> None:
+        self.start.setEnabled(not self.worker.busy and not self.data.worker.busy)
+        self.cancel.setEnabled(self.worker.busy)
+
+    def evaluate(self) -> None:
+        self._tested = self._workspace.recognizer
+        steps = evaluate(self._tested, self.data.sources())
+        self.worker.start(
+            steps, lambda result: self._present(result, f"{result.name}: {result.headline()}")
+        )
+
+    def _drop_if_stale(self) -> None:
+        tested, now = self._tested, self._workspace.recognizer
+        same_model = tested is not None and tested.model is now.model
+        if tested is None or (same_model and tested.lessons == now.lessons):
+            return
+        self.worker.cancel()
+        if same_model and self.result:  # one can teach from the mistakes without losing the list
+            self.headline.setText(f"Before the lessons changed, {self.result.headline()}")
+        else:
+            self._tested = None
+            self._present(None, _INVITATION)
+
+    def _present(self, result: Evaluation | None, headline: str) -> None:
+        self.result = result
+        self.headline.setText(headline)
+        self.progress.report(*((1, f"done in {self.worker.seconds:.1f} s") if result else (0, "")))
+        self.matrix.present(result)
+        self.plot.clear()
+        self._about_doubt.setText(f"{result.doubt()}." if result else "Doubt avoids mistakes.")
+        for export in self._exports:
+            export.setEnabled(result is not None)
+        if result:
+            aside, error = result.rejection_curve()
+            self.plot.set_curve(self.plot.add_curve(theme.ACCENT), 100 * aside, 100 * error)
+            now = np.array([[100 * result.unsure], [100 * result.error_when_sure]])
+            self.plot.set_curve(self.plot.add_curve(theme.CONTRAST, "o"), *now)
+        self._show_cell()
+        self._enable()
+
+    def _show_cell(self) -> None:
+        result, cells = self.result, self.matrix.selectedIndexes()
+        digit, answer = (cells[0].row(), cells[0].column()) if cells else (-1, -1)
+        if result is None:
+            self._about_digits.setText("Click a digit to have it explained.")
+            self.digits.show_digits(())
+            return
+        if 0 <= answer <= MISCUT and digit >= 0 and result.confusion[digit, answer]:
+            self._shown = np.flatnonzero((result.labels == digit) & (result.answers == answer))
+            fate = "cut wrongly" if answer == MISCUT else f"read as {answer}"
+            about = f"The digit {digit}, {fate} ({len(self._shown):,})"
+        else:
+            self._shown = np.flatnonzero(result.labels != result.answers)
+            about = f"All {len(self._shown):,} misread digits"
+        self._about_digits.setText(f"{about}. Click one.")
+        self.digits.show_digits(result.images[self._shown])
+
+    def _put_on_canvas(self, index: QModelIndex) -> None:
+        if self.result and index.isValid():
+            chosen = self._shown[index.row()]
+            title = (
+                f"{self.result.name}, digit {chosen + 1:,}, labelled {self.result.labels[chosen]}"
+            )
+            if title != self._workspace.sheet.title:
+                self._workspace.show(digit_sheet(self.result.images[chosen], title))
+
+    def _try_one(self) -> None:
+        self._fetcher.start(load(self.data.sources()[-1], "test"), self._show_one)
+
+    def _show_one(self, data: DataSet) -> None:
+        if isinstance(data, Images):
+            chosen = self._rng.integers(len(data.labels))
+            title = f"{data.name}, digit {chosen + 1:,}, labelled {data.labels[chosen]}"
+            self._workspace.show(digit_sheet(data.images[chosen], title))
+        else:
+            chosen = self._rng.integers(len(data.texts))
+            self._workspace.show(drawing_sheet(data.strokes[chosen]))
+            self._workspace.noticed.emit(
+                f"Drawing {chosen + 1:,} is labelled {data.texts[chosen]}."
+            )
+
+    def _numbers(self) -> Iterator[Sequence[object]]:
+        yield "set_aside", "error_on_the_rest"
+        if self.result:
+            yield from np.column_stack(self.result.rejection_curve()).tolist()

@@ -1,0 +1,104 @@
+"""The advanced training settings."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
+from rbf_desktop.model.settings import FEATURES, PRESETS, RANGES, Settings
+from rbf_desktop.ui.common.widgets import Decimal, choice, describe, label, whole_number
+
+METHODS = {"closed form": CLOSED_FORM, "gradient descent": GRADIENT}
+
+
+class SettingsForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._preset = PRESETS["quick"]
+        self.method = choice(
+            "Method",
+            "The closed form solves for the weights exactly. Gradient descent improves the weights "
+            "and each unit's width in many small steps.",
+            METHODS,
+        )
+        self.features = choice(
+            "Features",
+            "What the network is shown: the directions of a digit's edges, or its raw pixels. "
+            "Directions make about a sixth of the mistakes.",
+            {name: name for name in FEATURES},
+        )
+        self.centers = whole_number(
+            "Centers",
+            "How many hidden units. More read better, and train slower.",
+            *RANGES["centers"],
+        )
+        self.width_scale = Decimal(
+            "Width",
+            "How far each unit reaches, as a multiple of the automatic width. Narrow units "
+            "memorize; wide ones blur.",
+            *RANGES["width"],
+        )
+        self.ridge = Decimal(
+            "Regularization",
+            "A penalty on large weights. More gives a smoother fit.",
+            *RANGES["ridge"],
+        )
+        self.epochs = whole_number(
+            "Epochs", "How often gradient descent goes through the data.", 0, RANGES["epochs"][1]
+        )
+        self.epochs.setSpecialValueText("automatic")
+        self.rate = Decimal(
+            "Rate",
+            "The size of gradient descent's steps. Too large, and it diverges.",
+            *RANGES["rate"],
+        )
+        self.seed = whole_number("Seed", "The same seed gives the same model.", *RANGES["seed"])
+        self.move_centers = QCheckBox("Move the centers too")
+        describe(self.move_centers, "Move the centers", "Let gradient descent move the centers.")
+
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        fields = (
+            *(self.method, self.features, self.centers),
+            *(self.width_scale, self.ridge, self.seed),
+            *(self.epochs, self.rate),
+        )
+        for index, field in enumerate(fields):
+            line, place = divmod(index, 3)
+            grid.addWidget(label(field.accessibleName()), line, 2 * place)
+            grid.addWidget(field, line, 2 * place + 1)
+            grid.setColumnStretch(2 * place + 1, 1)
+        grid.addWidget(self.move_centers, 2, 4, 1, 2)
+        self.method.currentIndexChanged.connect(self._enable)
+        self.show_preset("quick")
+
+    def _enable(self) -> None:
+        for field in (self.epochs, self.rate, self.move_centers):
+            field.setEnabled(self.method.currentData() == GRADIENT)
+
+    def show_preset(self, name: str) -> None:
+        preset = self._preset = PRESETS[name]
+        self.method.setCurrentIndex(self.method.findData(preset.solver))
+        self.features.setCurrentText(preset.features)
+        self.centers.setValue(preset.centers)
+        self.width_scale.setValue(preset.width)
+        self.ridge.setValue(preset.ridge)
+        self.epochs.setValue(preset.epochs or 0)
+        self.rate.setValue(preset.rate)
+        self.seed.setValue(preset.seed)
+        self.move_centers.setChecked(preset.move_centers)
+        self._enable()
+
+    def settings(self) -> Settings:
+        return replace(
+            self._preset,
+            solver=self.method.currentData(),
+            features=self.features.currentData(),
+            centers=self.centers.value(),
+            width=self.width_scale.value(),
+            ridge=self.ridge.value(),
+            epochs=self.epochs.value() or None,
+            rate=self.rate.value(),
+            seed=self.seed.value(),
+            move_centers=self.move_centers.isChecked(),
+        )

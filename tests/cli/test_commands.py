@@ -1,0 +1,102 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from rbf_desktop import Recognizer
+from rbf_desktop.cli import main
+from rbf_desktop.ui.app import system_libraries
+from tests.writing import coverage, paint
+
+
+@pytest.fixture
+def run(capsys):
+    def command(*words):
+        return main(list(map(str, words))), *capsys.readouterr()
+
+    return command
+
+
+def test_train_info_evaluate(run, digits_file, tmp_path):
+    model = tmp_path / "m.rbf"
+    status, out, err = run(
+        "train", "-o", model, "--data", digits_file, "--centers", 50, "--seed", 4
+    )
+    assert (status, "50 centers" in out, "100%" in err) == (0, True, True)
+    assert Recognizer.load(model).model.record.settings.seed == 4
+    assert "digits.npz" in run("info", model)[1]
+    figures = json.loads(run("evaluate", "--model", model, "--json")[1])
+    assert figures["count"] == 10_000
+    assert 0 < figures["errors"] < 600
+    assert f"{figures['errors']} of 10,000 wrong" in run("evaluate", "--model", model)[1]
+
+
+def test_own_data_adds_to_the_bundled(run, digits_file, tmp_path):
+    sources = "--data", "builtin", "--data", digits_file
+    assert run("train", "-o", tmp_path / "m.rbf", *sources, "--centers", 30)[0] == 0
+    record = Recognizer.load(tmp_path / "m.rbf").model.record
+    assert record.sources == ("MNIST train", "drawn styles", "digits.npz")
+    assert record.samples > 70_000
+
+
+def test_predict_reads_on_past_a_bad_file(run, tmp_path):
+    folder = tmp_path / "scans"
+    folder.mkdir()
+    for name, text in (("10.png", "42"), ("2 é <b>.JPG", "7")):
+        paint(coverage(text)).save(folder / name)
+    (folder / "3.png").write_text("no picture")
+    (folder / ".DS_Store").write_text("stray")
+    status, out, err = run("predict", folder, "missing.png", "--json")
+    first, bad, last, missing = map(json.loads, out.splitlines())
+    assert (status, first["text"], last["text"]) == (1, "7", "42")
+    assert first["file"] == str(folder / "2 é <b>.JPG")
+    assert set(first["digits"][0]) >= {"digit", "confidence", "sure", "outputs", "box"}
+    assert "not a picture" in bad["error"]
+    assert missing == {"file": "missing.png", "error": "No such file or directory"}
+    assert "3.png" in err
+    assert run("predict", folder / "10.png")[:2] == (0, "42\n")
+
+
+def test_a_large_batch_keeps_its_order(run, tmp_path):
+    pictures = [paint(coverage(str(digit), size=30, pen=3, margin=8)) for digit in range(10)]
+    for number in range(80):
+        pictures[number % 10].save(tmp_path / f"{number}.png")
+    (tmp_path / "5.png").write_text("no picture")
+    status, out, _ = run("predict", tmp_path, "--json")
+    texts = [json.loads(line).get("text", "x") for line in out.splitlines()]
+    assert (status, "".join(texts)) == (1, "01234x6789" + "0123456789" * 7)
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        (["info", "missing.rbf"], "missing.rbf: No such file"),
+        (["evaluate", __file__], "a data set is"),
+        (["train", "-o", "no/such/folder.rbf"], "folder is missing"),
+        (["train", "-o", "m.rbf", "--centers", "99999999"], "between 1 and 10,000"),
+    ],
+)
+def test_failures_name_their_cause(run, words, cause):
+    status, out, err = run(*words)
+    assert (status, out) == (1, "")
+    assert cause in err
+
+
+def test_the_window_starts_and_answers(tmp_path):
+    environment = os.environ | {"XDG_DATA_HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "tests.first_answer"]
+    assert subprocess.check_output(command, env=environment, text=True, timeout=60) == "1\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks these")
+def test_a_missing_display_or_library_is_explained(run, monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    assert "no display" in run()[2]
+    monkeypatch.setenv("DISPLAY", ":1")
+    monkeypatch.setattr(system_libraries, "_loads", lambda name: "cursor" not in name)
+    status, _, err = run()
+    assert status == 1
+    assert "sudo apt install libxcb-cursor0\n" in err

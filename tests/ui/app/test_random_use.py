@@ -1,0 +1,72 @@
+"""Random sequences of real actions: no crash, hang, stale answer, leaked thread or growth."""
+
+import gc
+import sys
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from rbf_desktop.ui.common.dialogs import Button
+from tests.ui.app.test_window import TABS
+from tests.ui.user import LEFT, RIGHT, drag
+from tests.writing import coverage, paint
+
+
+def actions(user, rng, files):
+    def scrawl(button):
+        drag(user.canvas, rng.uniform(-20, 420, (rng.integers(1, 6), 2)), button)
+
+    def in_tab(tab, *names):
+        panel = user.tab(tab)
+        if tab == "Lessons" and panel.list.model().rowCount():
+            user.click_item(panel.list, 0)
+        user.click(getattr(panel, rng.choice(names)))
+
+    def save():
+        user.file = files[rng.integers(2)]
+        user.press(rng.choice(["Ctrl+S", "Ctrl+Shift+S"]))
+
+    return [
+        lambda: user.draw(str(rng.integers(100)), *rng.uniform(10, 200, 2)),
+        lambda: scrawl(LEFT),
+        lambda: scrawl(RIGHT),
+        lambda: user.press(rng.choice(["Ctrl+Z", "Ctrl+Y", "Esc", "Ctrl+C", "E", "P"])),
+        lambda: user.click(rng.choice(["undo", "redo", "clear", "pen"])),
+        lambda: user.click(f"teach{rng.integers(10)}"),
+        lambda: in_tab("Train", "train", "train", "train", "pause", "cancel"),
+        lambda: in_tab("Evaluate", "start", "cancel", "random"),
+        lambda: in_tab("Playground", "run", "step", "reset"),
+        lambda: in_tab("Lessons", "delete", "delete", "relabel", "undo"),
+        lambda: user.tab(rng.choice(TABS)),
+        lambda: user.drop(rng.choice(files)),
+        lambda: time.sleep(0.03),
+        save,
+    ]
+
+
+def test_random_use(start, small_file, digits_file, tmp_path, soak):
+    paint(coverage("42")).save(tmp_path / "picture.png")
+    files = [small_file, tmp_path / "other.rbf", tmp_path / "picture.png"]
+    rng = np.random.default_rng(0)
+    blocks = []
+    for _ in range(20 if soak else 2):
+        user = start()
+        user.use_data(digits_file, centers=30)
+        choices = actions(user, rng, files)
+        for _ in range(500 if soak else 120):
+            user.reply = [Button.Save, Button.Discard, Button.Cancel][rng.integers(3)]
+            choices[rng.integers(len(choices))]()
+            QApplication.processEvents()
+            assert all("No such file" in message for message in user.messages())
+            workspace = user.workspace
+            assert user.answer == workspace.recognizer.read_inks([workspace.sheet.ink()])[0].text
+        user.reply = Button.Discard
+        user.quit()
+        assert user.gone
+        del user, choices, workspace
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect()
+        blocks.append(sys.getallocatedblocks())
+    assert blocks[-1] < 1.1 * blocks[0]

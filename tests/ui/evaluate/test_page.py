@@ -1,0 +1,40 @@
+import numpy as np
+
+from rbf_desktop.analysis.evaluation import evaluate
+from rbf_desktop.runtime.progress import drain
+from tests.ui.user import wait_until
+
+
+def test_evaluate_from_cell_to_digit_to_explanation(user, small, small_file):
+    user.drop(small_file)
+    panel = user.tab("Evaluate")
+    user.click("evaluate")
+    user.wait_for(panel.worker)
+    expected = drain(evaluate(small))
+    assert expected.headline() in panel.headline.text()
+    assert panel.digits.model().rowCount() == expected.errors
+    mistakes = expected.confusion[:, :10] * (1 - np.eye(10, dtype=int))
+    label, answer = map(int, np.unravel_index(mistakes.argmax(), mistakes.shape))
+    user.click_item(panel.matrix, label, answer)
+    assert panel.digits.model().rowCount() == mistakes.max()
+    assert panel.matrix.item(label, answer).background() != panel.matrix.item(0, 0).background()
+    user.click_item(panel.digits, 1)
+    assert user.answer == str(answer)
+    assert user.tab("Explain").voices.explanation.answer.digit == answer
+    user.window.commands["builtin"].trigger()
+    assert panel.result is None
+
+
+def test_evaluate_own_data_cancel_and_random_digit(user, digits_file):
+    panel = user.tab("Evaluate")
+    user.click("evaluate")
+    user.click(panel.cancel)
+    assert (panel.result, panel.progress.text()) == (None, "cancelled")
+    user.drop(digits_file)
+    user.wait_for(panel.data.worker)
+    user.click("evaluate")
+    user.wait_for(panel.worker)
+    assert panel.result.count == 1500
+    user.click(panel.random)
+    wait_until(lambda: user.answer)
+    assert user.workspace.sheet.title.startswith("digits.npz, digit")

@@ -1,0 +1,72 @@
+import csv
+import time
+
+import pytest
+from PIL import Image
+
+from tests.ui.user import wait_until
+
+
+def test_pause_resume_and_cancel_change_nothing(user):
+    before, bar = user.workspace.recognizer, user.find("progress")
+    user.choose(user.trainer.preset, "best")
+    user.click("train")
+    wait_until(lambda: bar.value() > 0)
+    user.click("pause")
+    paused_at, until = bar.value(), time.monotonic() + 0.3
+    wait_until(lambda: time.monotonic() > until)
+    assert (bar.value(), bar.text()) == (paused_at, "paused")
+    user.click("pause")
+    wait_until(lambda: user.trainer.runs.live)
+    assert "fitting weights" in bar.text()
+    assert "left" in bar.text()
+    user.draw("5")
+    assert user.answer == "5"
+    user.click("pause")
+    user.click("cancel")
+    assert user.workspace.recognizer is before
+    assert user.find("train").isEnabled()
+    assert user.trainer.runs.runs == user.trainer.runs.live == []
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_closing_mid_run_leaves_no_thread(user, paused):
+    user.click("train")
+    if paused:
+        user.click("pause")
+    user.quit()
+    assert (user.gone, user.questions) == (True, 0)
+
+
+def test_a_failed_run_changes_nothing(user, digits_file):
+    before = user.workspace.recognizer
+    user.use_data(digits_file, centers=1)
+    user.train()
+    assert "did not learn" in user.trainer.status.text()
+    assert user.workspace.recognizer is before
+
+
+def test_data_preview_runs_and_exports(user, digits, digits_file, tmp_path):
+    user.use_data(digits_file)
+    assert user.trainer.data.preview.counts == digits.counts().tolist()
+    user.train()
+    user.click(user.trainer.advanced)
+    user.choose(user.trainer.form.method, "gradient descent")
+    user.train()
+    runs = user.trainer.runs
+    assert runs.table.item(1, 1).text() == "quick, gradient"
+    user.click_item(runs.table, 0, 1)
+    user.click(runs.use)
+    assert user.workspace.recognizer.model is runs.runs[0].model
+    user.file = tmp_path / "curves"
+    user.click("training-csv")
+    user.click("training-png")
+    rows = list(csv.DictReader((tmp_path / "curves.csv").read_text("utf-8-sig").splitlines()))
+    points = [point for run in runs.runs for point in run.model.record.curve]
+    assert [float(row["training_loss"]) for row in rows] == [point.loss for point in points]
+    with Image.open(tmp_path / "curves.png") as picture:
+        assert picture.width > 300
+    upright = user.trainer.data.sources()[0].images
+    user.click(user.trainer.data.transpose)
+    user.wait_for(user.trainer.data.worker)
+    assert (user.trainer.data.sources()[0].images == upright.swapaxes(1, 2)).all()
