@@ -12,7 +12,7 @@ from rbf_desktop.runtime.arrays import Array
 
 
 @dataclass(frozen=True)
-class Voice:
+class UnitTerm:
     """What one hidden unit adds to one output."""
 
     unit: int
@@ -25,19 +25,19 @@ class Voice:
 
 
 @dataclass(frozen=True)
-class Case:
-    """The voices and the remainder (all other units, and the bias) add up to the output."""
+class OutputSum:
+    """The terms and the remainder (all other units, and the bias) add up to the output."""
 
     digit: int
     output: float
-    voices: tuple[Voice, ...]
+    terms: tuple[UnitTerm, ...]
     remainder: float
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    answer: Case
-    runner_up: Case
+    answer: OutputSum
+    runner_up: OutputSum
     activations: Array  # (units,)
     position: Array  # (2,), on the map
     directions: Array  # (8, size, size)
@@ -64,26 +64,28 @@ class Explainer:
         pull = (activations / activations.max(axis=-1, keepdims=True)).astype(np.float64) ** 12
         return np.asarray(pull @ self._places / pull.sum(axis=-1, keepdims=True))
 
-    def explain(self, image: Array, voices: int = 5) -> Explanation:
+    def explain(self, image: Array, terms: int = 5) -> Explanation:
         inputs = self.recognizer.model.encoder(image[None])
         activations = np.concatenate([net.units.activations(inputs)[0] for net in self._networks])
         bias = self._networks[0].bias
         outputs = activations @ self._weights + bias
 
-        def case(digit: int) -> Case:
+        def output_sum(digit: int) -> OutputSum:
             weights = self._weights[:, digit]
             contributions = activations.astype(np.float64) * weights
-            loudest = self._loudest(activations, contributions, voices)
-            chosen = tuple(Voice(j, float(activations[j]), float(weights[j])) for j in loudest)
-            remainder = np.delete(contributions, loudest).sum() + bias[digit]
-            return Case(digit, float(outputs[digit]), chosen, float(remainder))
+            largest = self._largest(activations, contributions, terms)
+            chosen = tuple(UnitTerm(j, float(activations[j]), float(weights[j])) for j in largest)
+            remainder = np.delete(contributions, largest).sum() + bias[digit]
+            return OutputSum(digit, float(outputs[digit]), chosen, float(remainder))
 
         first, second = np.argsort(-outputs, kind="stable")[:2].tolist()
         position = self._place(activations[: self.first_lesson])
-        return Explanation(case(first), case(second), activations, position, edge_directions(image))
+        return Explanation(
+            output_sum(first), output_sum(second), activations, position, edge_directions(image)
+        )
 
-    def _loudest(self, activations: Array, contributions: Array, count: int) -> list[int]:
-        """The largest contributions. A lesson that is firing always has its say."""
+    def _largest(self, activations: Array, contributions: Array, count: int) -> list[int]:
+        """The largest contributions. A lesson that is firing is always among them."""
         firing = np.zeros(len(activations), bool)
         firing[self.first_lesson :] = activations[self.first_lesson :] > 0.5
         ranks = np.where(firing, 1e12 * activations, contributions)

@@ -36,8 +36,8 @@ def _with_bar(steps: Steps[T], delay: float = 0.0) -> T:
     """In a log, where each update stays, the bar moves once a second."""
     started = time.monotonic()
     interval = 0.1 if sys.stderr.isatty() else 1.0
-    look = "{percentage:3.0f}% |{bar:30}| {desc}"
-    with tqdm(total=1.0, bar_format=look, mininterval=interval, miniters=0, delay=delay) as bar:
+    layout = "{percentage:3.0f}% |{bar:30}| {desc}"
+    with tqdm(total=1.0, bar_format=layout, mininterval=interval, miniters=0, delay=delay) as bar:
 
         def show(event: Progress) -> None:
             left = time_left(time.monotonic() - started, event.fraction)
@@ -76,8 +76,9 @@ def _evaluate(options: Namespace) -> int:
 def _report(result: Evaluation) -> Iterator[str]:
     yield f"{result.name}: {result.headline()}"
     yield result.doubt()
-    miscut = bool(result.confusion[:, MISCUT].any())
-    answers = [*map(str, range(MISCUT)), *["cut"] * miscut]
+    answers = [str(digit) for digit in range(MISCUT)]
+    if result.confusion[:, MISCUT].any():
+        answers.append("cut")
     yield "\ndigit  precision   recall   read as" + "".join(f"{name:>6}" for name in answers)
     for digit, shares in enumerate(zip(result.precision, result.recall, strict=True)):
         precision, recall = ("-" if share is None else f"{share:.2%}" for share in shares)

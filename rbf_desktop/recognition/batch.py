@@ -14,7 +14,7 @@ from rbf_desktop.model.reading import Reading
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import blocks
 from rbf_desktop.runtime.parallel import WORKERS, single_threaded_blas
-from rbf_desktop.storage.files import FileError, reading
+from rbf_desktop.storage.files import FileError, file_errors
 from rbf_desktop.storage.pictures import open_picture, pictures_in
 
 Outcome = tuple[str, Reading | str]  # a file's name, and its reading or what is wrong with it
@@ -71,7 +71,7 @@ def _read(recognizer: Recognizer, names: list[str]) -> list[Outcome]:
 
 def _ink(name: str) -> Ink | str:
     try:
-        with reading(name):
+        with file_errors(name):
             if Path(name).is_dir() and not pictures_in(Path(name)):
                 return "the folder holds no pictures"
             return picture_ink(open_picture(name))

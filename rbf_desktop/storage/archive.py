@@ -14,7 +14,7 @@ import numpy as np
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
 from rbf_desktop.runtime.arrays import Array
-from rbf_desktop.storage.files import reading
+from rbf_desktop.storage.files import file_errors
 
 
 class Archive:
@@ -61,7 +61,7 @@ class Archive:
 @contextmanager
 def open_archive(path: Path, kind: str, limit: int) -> Iterator[Archive]:
     """`kind` says what the file should be, and `limit` how many bytes it may unpack to."""
-    with reading(path), path.open("rb") as raw:
+    with file_errors(path), path.open("rb") as raw:
         if raw.read(2) != b"PK":
             raise RBFError(f"this is not {kind}")
         try:

@@ -24,7 +24,7 @@ class FileError(RBFError):
 
 
 @contextmanager
-def reading(path: Path | str) -> Iterator[None]:
+def file_errors(path: Path | str) -> Iterator[None]:
     """Whatever goes wrong with the file becomes a FileError."""
     try:
         yield
@@ -45,7 +45,7 @@ def reading(path: Path | str) -> Iterator[None]:
 @contextmanager
 def unpacked(path: Path) -> Iterator[tuple[BufferedIOBase, BinaryIO]]:
     """The file's contents, gzipped or not whatever its name says, and the file as it is on disk."""
-    with reading(path), path.open("rb") as raw:
+    with file_errors(path), path.open("rb") as raw:
         yield gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw, raw
 
 

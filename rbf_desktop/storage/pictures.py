@@ -10,7 +10,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.storage.files import reading
+from rbf_desktop.storage.files import file_errors
 from rbf_desktop.storage.names import PICTURE_SUFFIXES, is_system_file
 
 # Pillow's other formats are rare, and some of them start external programs.
@@ -23,9 +23,9 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 def open_picture(source: str | PathLike[str] | Image.Image) -> Image.Image:
     """The decoded picture, turned as its EXIF data says."""
     if isinstance(source, Image.Image):
-        with reading("the picture"):
+        with file_errors("the picture"):
             return _decoded(source)
-    with reading(Path(source)), Path(source).open("rb") as file:
+    with file_errors(Path(source)), Path(source).open("rb") as file:
         try:
             picture = Image.open(file, formats=_FORMATS)
         except UnidentifiedImageError as error:
@@ -56,7 +56,7 @@ def pictures_in(folder: Path) -> list[Path]:
         return [part.zfill(20) for part in re.split(r"(\d+)", path.name.lower())]
 
     found = []
-    with reading(folder):
+    with file_errors(folder):
         for path in sorted(folder.iterdir(), key=natural):
             if is_system_file(path):
                 continue

@@ -18,8 +18,8 @@ from rbf_desktop.training.warp import warp
 
 COPIES = 3
 
-_SCOUT = FitOptions(centers=300)
-_SCOUT_SAMPLES = 12_000
+_PILOT = FitOptions(centers=300)
+_PILOT_SAMPLES = 12_000
 _WORST = 0.5  # a larger squared error is as likely to be a wrong label
 _DRAWN = 0.15  # the styles are made varied already, and would crowd out the real digits
 _BLOCK = 768
@@ -30,9 +30,9 @@ def warped_copies(
 ) -> Steps[tuple[Array, Array]]:
     """Up to `count` new samples and their labels. `samples` encodes `data.training`."""
     labels = data.labels[data.training]
-    problem = Problem(samples[:_SCOUT_SAMPLES], labels[:_SCOUT_SAMPLES], DIGITS)
-    scout = yield from within(fit_network(problem, _SCOUT, rng), 0, 0.25)
-    outputs = yield from within(outputs_in_steps(scout, samples), 0.25, 0.5)
+    problem = Problem(samples[:_PILOT_SAMPLES], labels[:_PILOT_SAMPLES], DIGITS)
+    pilot = yield from within(fit_network(problem, _PILOT, rng), 0, 0.25)
+    outputs = yield from within(outputs_in_steps(pilot, samples), 0.25, 0.5)
     errors = np.square(outputs - one_hot(labels, DIGITS)).sum(axis=1)
     odds = errors.clip(1e-9, _WORST) * np.where(data.drawn[data.training], _DRAWN, 1)
     digits = np.flatnonzero(labels >= 0)

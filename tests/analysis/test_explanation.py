@@ -17,12 +17,12 @@ def test_contributions_add_up_from_a_saved_file(digits, tmp_path, name):
     explainer = Explainer(model)
     for digit in model.read_strokes(write("37", gap=60)).digits:
         explanation = explainer.explain(digit.image)
-        cases = explanation.answer, explanation.runner_up
-        assert [case.digit for case in cases] == [digit.digit, digit.runner_up]
-        for case in cases:
-            total = sum(voice.contribution for voice in case.voices) + case.remainder
-            assert total == pytest.approx(digit.outputs[case.digit], abs=2e-3)
-    lesson = next(voice for voice in explanation.answer.voices if voice.unit == 80)
+        sums = explanation.answer, explanation.runner_up
+        assert [output_sum.digit for output_sum in sums] == [digit.digit, digit.runner_up]
+        for output_sum in sums:
+            total = sum(term.contribution for term in output_sum.terms) + output_sum.remainder
+            assert total == pytest.approx(digit.outputs[output_sum.digit], abs=2e-3)
+    lesson = next(term for term in explanation.answer.terms if term.unit == 80)
     assert lesson.activation == pytest.approx(1, abs=1e-3)
     assert np.array_equal(explainer.images[80], model.lessons[0].image)
     assert explanation.position == pytest.approx(explainer.positions[80], abs=1e-3)

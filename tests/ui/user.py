@@ -23,7 +23,7 @@ def drag(widget, points, button=LEFT):
 
 
 def wait_until(condition, seconds=120):
-    """Sleeps between looks, where Qt's own waiting would keep the interpreter from the workers."""
+    """Sleeps between checks, where Qt's own waiting would keep the interpreter from the workers."""
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "timed out"

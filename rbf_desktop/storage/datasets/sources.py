@@ -16,7 +16,7 @@ from rbf_desktop.storage.datasets.drawings import read_drawings
 from rbf_desktop.storage.datasets.idx import read_idx
 from rbf_desktop.storage.datasets.npz import read_npz
 from rbf_desktop.storage.datasets.table import read_table
-from rbf_desktop.storage.files import FileError, reading
+from rbf_desktop.storage.files import FileError, file_errors
 from rbf_desktop.storage.names import (
     DRAWINGS_SUFFIXES,
     TABLE_SUFFIXES,
@@ -44,7 +44,7 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
         pair = yield from read_idx(resources.MNIST / f"{prefix}-images-idx3-ubyte.gz")
         return Images(f"MNIST {part}", *pair)
     path = Path(source)
-    with reading(path):
+    with file_errors(path):
         path.stat()
         found = _choose(path, part) if path.is_dir() else path
     name = path.resolve().name
@@ -63,7 +63,7 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     else:
         kinds = "an IDX, .csv, .npz or .jsonl file, or a folder of such or of 0 to 9"
         raise FileError(path, f"a data set is {kinds}")
-    with reading(found):
+    with file_errors(found):
         framing = frame_stack(images.swapaxes(1, 2) if transpose else images)
         return Images(name, (yield from within(framing, read, 1)), labels)
 
@@ -111,7 +111,7 @@ def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
     from rbf_desktop.storage.pictures import open_picture, pictures_in
 
     files = [(file, home) for home in _digit_folders(folder) for file in pictures_in(home)]
-    with reading(folder):
+    with file_errors(folder):
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:
             raise RBFError("the digits' folders hold no pictures")
@@ -119,7 +119,7 @@ def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
             raise RBFError(f"the folder {strange[0]} is not a digit from 0 to 9")
     images = []
     for file, _ in files:
-        with reading(file):
+        with file_errors(file):
             images.append(single_digit(open_picture(file)))
         yield Progress(len(images) / len(files))
     return np.array(images), np.array([int(home.name) for _, home in files], np.int8)

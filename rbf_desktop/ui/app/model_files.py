@@ -30,12 +30,10 @@ class ModelFiles:
     def __init__(
         self, window: QWidget, workspace: Workspace, home: Path, settings: QSettings
     ) -> None:
-        self._window, self._workspace, self._home, self._settings = (
-            window,
-            workspace,
-            home,
-            settings,
-        )
+        self._window = window
+        self._workspace = workspace
+        self._home = home
+        self._settings = settings
 
     def recent(self) -> list[str]:
         names = self._settings.value("recent", [], list)

@@ -36,7 +36,7 @@ class ModelStatus(QLabel):
         parts = [
             name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…",
             f"{len(document.recognizer.model.network.units):,} centers",
-            *[f"{lessons} lesson{'s' * (lessons > 1)}"] * bool(lessons),
+            f"{lessons} {'lesson' if lessons == 1 else 'lessons'}" if lessons else "",
             f"MNIST test error {f'{result.errors / result.count:.2%}' if result else '…'}",
         ]
-        self.setText("  ·  ".join(parts) + " ")
+        self.setText("  ·  ".join(filter(None, parts)) + " ")

@@ -225,9 +225,8 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(
-            Qt.DropAction.CopyAction
-        )  # a move would have the source delete the file
+        # A move would have the source delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self._receive(event.mimeData())
 

@@ -80,8 +80,8 @@ class Plot(QFrame):
 
     def add_curve(self, color: QColor, symbol: str | None = None, width: float = 2) -> Any:
         pen = pg.mkPen(color, width=width)
-        look_of_points = {"symbolSize": 6, "symbolBrush": color, "symbolPen": None}
-        return self.item.plot(pen=pen, antialias=True, **look_of_points, symbol=symbol)
+        point_style = {"symbolSize": 6, "symbolBrush": color, "symbolPen": None}
+        return self.item.plot(pen=pen, antialias=True, **point_style, symbol=symbol)
 
     def set_curve(self, curve: Any, x: Array, y: Array, floor: float = 1e-6) -> None:
         """On a logarithmic axis, values below `floor` are drawn at it."""

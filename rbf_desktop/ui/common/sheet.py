@@ -15,7 +15,7 @@ from rbf_desktop.ink.pieces import Ink, Strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps
-from rbf_desktop.storage.files import reading
+from rbf_desktop.storage.files import file_errors
 from rbf_desktop.ui.common import theme
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def picture_sheet(source: Path | QImage) -> Steps[Sheet]:
     from rbf_desktop.storage.pictures import open_picture
 
     title = source.name if isinstance(source, Path) else "Pasted picture"
-    with reading(source if isinstance(source, Path) else title):
+    with file_errors(source if isinstance(source, Path) else title):
         picture = as_opaque(open_picture(source if isinstance(source, Path) else _from_qt(source)))
         yield Progress(0.3)
         ink = picture_ink(picture)

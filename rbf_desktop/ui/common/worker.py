@@ -67,9 +67,9 @@ class Worker(QObject):
         self._job: _Job | None = None
         self._done: Callable[[Any], object] = print
         self._leaving: list[_Job] = []
-        self._last_look = 0.0
+        self._last_poll = 0.0
         self._timer = QTimer(self, interval=20)
-        self._timer.timeout.connect(self._look)
+        self._timer.timeout.connect(self._poll)
 
     @property
     def busy(self) -> bool:
@@ -82,7 +82,7 @@ class Worker(QObject):
     def start(self, steps: Steps[Any], done: Callable[[Any], object]) -> None:
         self.cancel()
         self._job, self._done = _Job(steps), done
-        self.seconds, self._last_look = 0.0, time.monotonic()
+        self.seconds, self._last_poll = 0.0, time.monotonic()
         self._job.start()
         self._timer.start()
         self.changed.emit()
@@ -111,10 +111,10 @@ class Worker(QObject):
         self._timer.stop()
         self.changed.emit()
 
-    def _look(self) -> None:
+    def _poll(self) -> None:
         job, now = self._job, time.monotonic()
-        self.seconds += 0 if self.paused else now - self._last_look
-        self._last_look = now
+        self.seconds += 0 if self.paused else now - self._last_poll
+        self._last_poll = now
         if job is None or self.paused:
             return
         finished = not job.is_alive()

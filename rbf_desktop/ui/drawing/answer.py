@@ -26,7 +26,7 @@ _HEIGHT = 124
 _LINE = 18
 
 
-class _Inside(Painted):
+class _InputAndOutputs(Painted):
     """The selected digit's 28×28 image, and its ten output activations as bars."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ class AnswerPanel(QWidget):
         self.verdict.setFixedHeight(2 * _LINE)
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.verdict.setMinimumWidth(130)
-        self.inside = _Inside()
+        self.outputs = _InputAndOutputs()
 
         self.teachers = []
         for digit in range(DIGITS):
@@ -96,7 +96,7 @@ class AnswerPanel(QWidget):
         keys = row(*self.teachers)
         keys.setSpacing(2)
         layout = column(
-            row((column((self.answer, 1), self.verdict), 1), (self.inside, 2)),
+            row((column((self.answer, 1), self.verdict), 1), (self.outputs, 2)),
             row(label("Wrong? Press the right digit"), STRETCH, keys, self._whole),
         )
         layout.setContentsMargins(0, 0, 0, 0)
@@ -118,10 +118,12 @@ class AnswerPanel(QWidget):
             self.answer.setText(reading.text)
             self._fit_answer()
         self.verdict.setText(self._verdict())
-        self.inside.digit = digit
+        self.outputs.digit = digit
         outputs = enumerate(digit.outputs if digit else ())
-        self.inside.setAccessibleDescription(", ".join(f"{d}: {value:.2f}" for d, value in outputs))
-        self.inside.update()
+        self.outputs.setAccessibleDescription(
+            ", ".join(f"{d}: {value:.2f}" for d, value in outputs)
+        )
+        self.outputs.update()
         for teacher in (*self.teachers, self._whole):
             teacher.setEnabled(digit is not None)
 
@@ -135,9 +137,8 @@ class AnswerPanel(QWidget):
         if len(digits) == 1:
             return f"{percent} sure"
         doubts = sum(not other.sure for other in digits)
-        return f"{percent} sure of the {digit.digit}" + f"\nnot sure of {doubts} more" * bool(
-            doubts
-        )
+        others = f"\nnot sure of {doubts} more" if doubts else ""
+        return f"{percent} sure of the {digit.digit}{others}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_answer()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from rbf_desktop.analysis.explanation import Explainer
 from rbf_desktop.ui.common.widgets import caption, column, row
 from rbf_desktop.ui.common.workspace import Workspace
-from rbf_desktop.ui.explain.views import Directions, Gallery, Map, Voices
+from rbf_desktop.ui.explain.views import Contributions, Directions, Gallery, Map
 
 
 class ExplainPanel(QWidget):
@@ -15,7 +15,7 @@ class ExplainPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._explainer: Explainer | None = None
-        self.voices, self.directions = Voices(), Directions()
+        self.contributions, self.directions = Contributions(), Directions()
         self.gallery, self.map = Gallery(), Map()
         self._about_directions = caption()
         gallery = column(
@@ -27,7 +27,7 @@ class ExplainPanel(QWidget):
         self.setLayout(
             column(
                 caption("An output is a sum: your digit's likeness to each unit × its weight."),
-                (self.voices, 2),
+                (self.contributions, 2),
                 self._about_directions,
                 self.directions,
                 (row((gallery, 4), (plane, 3)), 3),
@@ -60,5 +60,5 @@ class ExplainPanel(QWidget):
                 else "The digit's edges in eight directions. This model compares pixels instead."
             )
         explanation = self._explainer.explain(digit.image) if digit else None
-        for view in (self.voices, self.directions, self.gallery, self.map):
+        for view in (self.contributions, self.directions, self.gallery, self.map):
             view.present(self._explainer, explanation)

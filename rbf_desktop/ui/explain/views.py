@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar
 
-from rbf_desktop.analysis.explanation import Case, Explainer, Explanation
+from rbf_desktop.analysis.explanation import Explainer, Explanation, OutputSum
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.model.model import DIGITS
 from rbf_desktop.runtime.arrays import Array
@@ -30,10 +30,10 @@ class ExplainView(Painted):
         self.update()
 
 
-class Voices(ExplainView):
+class Contributions(ExplainView):
     def __init__(self) -> None:
         super().__init__(
-            "Hidden units that speak most",
+            "Hidden units that contribute most",
             "Each picture is a hidden unit: the mean of the digits that it stands for. Below "
             "are its activation times its weight, and the product. The rest is all other units "
             "and the bias.",
@@ -47,15 +47,20 @@ class Voices(ExplainView):
         if self.explainer and self.explanation:
             half = self.height() / 2
             painter.fillRect(QRectF(8, half, self.width() - 16, 1), theme.faint())
-            cases = {"answer": self.explanation.answer, "runner-up": self.explanation.runner_up}
-            for place, (title, case) in enumerate(cases.items()):
+            sums = {"answer": self.explanation.answer, "runner-up": self.explanation.runner_up}
+            for place, (title, output_sum) in enumerate(sums.items()):
                 area = QRectF(4, place * half + 4, self.width() - 8, half - 8)
-                self._draw_case(painter, area, title, case, self.explainer)
+                self._draw_sum(painter, area, title, output_sum, self.explainer)
 
-    def _draw_case(
-        self, painter: QPainter, area: QRectF, title: str, case: Case, explainer: Explainer
+    def _draw_sum(
+        self,
+        painter: QPainter,
+        area: QRectF,
+        title: str,
+        output_sum: OutputSum,
+        explainer: Explainer,
     ) -> None:
-        width, side = area.width() / (len(case.voices) + 2), area.height() - 2 * _LINE
+        width, side = area.width() / (len(output_sum.terms) + 2), area.height() - 2 * _LINE
 
         def cell(place: int, middle: str, bottom: str, top: str = "") -> QRectF:
             left = area.left() + place * width
@@ -72,13 +77,13 @@ class Voices(ExplainView):
                 painter.drawText(picture, CENTER, top)
             return picture
 
-        cell(0, title, f"{case.output:.2f} =", str(case.digit))
-        for place, voice in enumerate(case.voices, start=1):
+        cell(0, title, f"{output_sum.output:.2f} =", str(output_sum.digit))
+        for place, term in enumerate(output_sum.terms, start=1):
             picture = cell(
-                place, f"{voice.activation:.2f} × {voice.weight:.2f}", f"{voice.contribution:+.2f}"
+                place, f"{term.activation:.2f} × {term.weight:.2f}", f"{term.contribution:+.2f}"
             )
-            taught = voice.unit >= explainer.first_lesson
-            image = theme.ink_image(explainer.images[voice.unit], theme.ACCENT if taught else None)
+            taught = term.unit >= explainer.first_lesson
+            image = theme.ink_image(explainer.images[term.unit], theme.ACCENT if taught else None)
             painter.drawImage(picture, image)
             if taught:
                 painter.setFont(theme.font(0.8))
@@ -86,7 +91,7 @@ class Voices(ExplainView):
                 painter.drawText(
                     QRectF(picture.left() - 12, area.top() - 3, width, 12), LEFT, "lesson"
                 )
-        cell(len(case.voices) + 1, "the rest", f"{case.remainder:+.2f}", "…")
+        cell(len(output_sum.terms) + 1, "the rest", f"{output_sum.remainder:+.2f}", "…")
 
 
 class Directions(ExplainView):

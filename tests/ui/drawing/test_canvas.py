@@ -15,10 +15,10 @@ def test_answers_while_the_pen_is_down_and_not_when_empty(user):
     QTest.mouseMove(user.canvas, QPoint(130, 220))
     wait_until(lambda: user.answer == "7", 5)
     QTest.mouseRelease(user.canvas, LEFT, pos=QPoint(130, 220))
-    assert np.argmax(user.window.drawing.answer.inside.digit.outputs) == 7
+    assert np.argmax(user.window.drawing.answer.outputs.digit.outputs) == 7
     assert "% sure" in user.verdict
     user.click("clear")
-    assert (user.answer, user.window.drawing.answer.inside.digit) == ("", None)
+    assert (user.answer, user.window.drawing.answer.outputs.digit) == ("", None)
 
 
 def test_touch_draws(user):
@@ -96,7 +96,7 @@ def test_pictures_are_dropped_pasted_and_taught(user, tmp_path):
     assert user.answer == "42\n17"
     user.press("9")
     assert user.answer == "92\n17"
-    assert user.tab("Explain").voices.explanation.answer.digit == 9
+    assert user.tab("Explain").contributions.explanation.answer.digit == 9
     paint(coverage("8")).save(path)
     QApplication.clipboard().setImage(QImage(path))
     user.press("Ctrl+V")
