@@ -13,7 +13,7 @@ from rbf_desktop import limits, resources
 from rbf_desktop.engine.corrections import correcting_network
 from rbf_desktop.engine.network import Network, one_hot, squared_distances
 from rbf_desktop.errors import RBFError
-from rbf_desktop.ink.layout.lattice import Layout
+from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.pieces import Ink, enclose
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
@@ -73,13 +73,13 @@ class Recognizer:
             raise RBFError(f"a label is made of the digits 0 to 9, not {text!r}")
         if not ink.boxes:
             raise RBFError("there is no ink to teach")
-        layout, digits = Layout(ink), [int(digit) for digit in text]
-        images = ink.images(layout.groups)
-        chosen = layout.spell(self.outputs(images), digits)
+        lattice, digits = Lattice(ink), [int(digit) for digit in text]
+        images = ink.images(lattice.groups)
+        chosen = lattice.align(self.outputs(images), digits)
         if chosen is None:
             raise RBFError(f"this writing cannot be cut into {len(digits)} digits")
         return [
-            Lesson(digit, images[index].copy(), ink.strokes(layout.groups[index]))
+            Lesson(digit, images[index].copy(), ink.strokes(lattice.groups[index]))
             for digit, index in zip(digits, chosen, strict=True)
         ]
 
@@ -121,11 +121,11 @@ class Recognizer:
 
     def read_inks(self, inks: Sequence[Ink]) -> list[Reading]:
         """Read several writings, with one pass of the network over all their candidate groups."""
-        layouts = {index: Layout(ink) for index, ink in enumerate(inks) if ink.boxes}
+        lattices = {index: Lattice(ink) for index, ink in enumerate(inks) if ink.boxes}
         readings = [Reading()] * len(inks)
-        if not layouts:
+        if not lattices:
             return readings
-        images = np.concatenate([inks[i].images(layout.groups) for i, layout in layouts.items()])
+        images = np.concatenate([inks[i].images(lattice.groups) for i, lattice in lattices.items()])
         inputs = self.model.encoder(images)
         outputs, taught = self._answer(inputs), self._taught(inputs)
         confidences = self.model.calibration(outputs)
@@ -146,12 +146,12 @@ class Recognizer:
             )
 
         first = 0
-        for number, layout in layouts.items():
-            own = slice(first, first + len(layout.groups))
+        for number, lattice in lattices.items():
+            own = slice(first, first + len(lattice.groups))
             readings[number] = Reading(
                 tuple(
-                    tuple(digit(inks[number], layout.groups[i], first + i) for i in row)
-                    for row in layout.read(outputs[own], taught[own])
+                    tuple(digit(inks[number], lattice.groups[i], first + i) for i in row)
+                    for row in lattice.read(outputs[own], taught[own])
                 )
             )
             first = own.stop

@@ -5,13 +5,13 @@ order. Its cost is how unlike a digit it is: by its place among its neighbours, 
 outputs. The cheapest path is the reading. The order in which pieces were drawn plays no part.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from rbf_desktop.ink.layout.paths import cheapest_path
 from rbf_desktop.ink.layout.rows import find_rows
 from rbf_desktop.ink.pieces import Ink, enclose
 from rbf_desktop.runtime.arrays import Array
@@ -36,24 +36,34 @@ _MOST_PARTS = 7
 _MOST_ROWS = 4
 
 
+class Node(NamedTuple):
+    """A place in the writing: before a row, or between two pieces of the rows up to `last_row`."""
+
+    row: int
+    last_row: int = 0
+    piece: int = 0
+
+
 class Edge(NamedTuple):
-    start: object
-    stop: object  # an int where a row ends
+    start: Node
+    stop: Node
     pieces: tuple[int, ...]
     cost: float
+    ends_row: bool
 
 
-class Layout:
+class Lattice:
     """The candidate groups of some ink, and the choice among them."""
 
     def __init__(self, ink: Ink) -> None:
         self._ink = ink
         rows = find_rows(ink.boxes)
-        self._end = len(rows)
+        self._end = Node(len(rows))
         self.edges = [edge for run in self._row_runs(rows) for edge in self._row_edges(*run)]
         whole = tuple(range(len(ink.boxes)))
         if whole and not any(edge.pieces == whole for edge in self.edges):
-            self.edges.append(Edge(0, self._end, whole, _UNLIKELY))  # a lesson can ask for it
+            # A lesson can ask for it.
+            self.edges.append(Edge(Node(0), self._end, whole, _UNLIKELY, ends_row=True))
         self.groups = [edge.pieces for edge in self.edges]
 
     def _row_runs(self, rows: list[list[int]]) -> Iterator[tuple[int, int, list[int], float]]:
@@ -76,7 +86,7 @@ class Layout:
                 cost += _ROW_GAP * max(gaps[last - 1], 0) * low / (high or 1e-30)
                 yield first, last + 1, pieces, cost
 
-    def _row_edges(self, first: int, last: int, row: list[int], toll: float) -> Iterator[Edge]:
+    def _row_edges(self, first: int, last: int, row: list[int], row_cost: float) -> Iterator[Edge]:
         boxes, origins = self._ink.boxes, self._ink.origins
         tallest = max(boxes[piece].height for piece in row)
 
@@ -91,7 +101,8 @@ class Layout:
         lefts = list(accumulate((boxes[piece].left for piece in reversed(row)), min))[::-1]
         inner = [i for i in range(1, len(row)) if places[i] - places[i - 1] > 0.06 * tallest]
         cuts = [0, *inner, len(row)]
-        nodes = {cut: (first, last, cut) for cut in inner} | {0: first, len(row): last}
+        nodes = {cut: Node(first, last, cut) for cut in inner}
+        nodes |= {0: Node(first), len(row): Node(last)}
 
         for number, start in enumerate(cuts[:-1]):
             nearby = enclose(boxes[piece] for piece in row[max(start - 1, 0) : start + 3])
@@ -107,11 +118,12 @@ class Layout:
                 cost = _PER_DIGIT + _TOO_SHORT * max(_SHORT - box.height / unit, 0)
                 cost += _INNER_GAP * min(gap, _WIDEST_GAP)
                 if start == 0:
-                    cost += toll
+                    cost += row_cost
                 else:
                     cost += _OVERLAP * min(max(rights[start - 1] - lefts[start], 0) / unit, 1)
                     cost += _CUT_BLOT * (origins[row[start]] in {origins[p] for p in row[:start]})
-                yield Edge(nodes[start], nodes[stop], tuple(sorted(row[start:stop])), cost)
+                pieces = tuple(sorted(row[start:stop]))
+                yield Edge(nodes[start], nodes[stop], pieces, cost, ends_row=stop == len(row))
 
     def read(self, outputs: Array, taught: Array) -> list[list[int]]:
         """The best groups, row by row, as indices into `groups`.
@@ -128,30 +140,25 @@ class Layout:
         rows: list[list[int]] = [[]]
         for index in path or self._cheapest(costs) or []:
             rows[-1].append(index)
-            if isinstance(self.edges[index].stop, int):
+            if self.edges[index].ends_row:
                 rows.append([])
         return rows[:-1]
 
-    def spell(self, outputs: Array, digits: Sequence[int]) -> list[int] | None:
+    def align(self, outputs: Array, digits: Sequence[int]) -> list[int] | None:
         """The groups that best read as exactly these digits, if the ink can be cut so."""
         costs = [self._costs(outputs[:, digit]).tolist() for digit in digits]
-        best: dict[tuple[object, int], tuple[float, list[int]]] = {(0, 0): (0.0, [])}
-        for index, edge in enumerate(self.edges):
-            for count, digit_costs in enumerate(costs):
-                if before := best.get((edge.start, count)):
-                    total = before[0] + digit_costs[index]
-                    if total < best.get((edge.stop, count + 1), (math.inf,))[0]:
-                        best[edge.stop, count + 1] = total, [*before[1], index]
-        return best.get((self._end, len(digits)), (0.0, None))[1]
+        arcs = (
+            ((edge.start, done), (edge.stop, done + 1), costs[done][index], index)
+            for index, edge in enumerate(self.edges)
+            for done in range(len(digits))
+        )
+        return cheapest_path(arcs, (Node(0), 0), (self._end, len(digits)))
 
     def _costs(self, outputs: Array) -> Array:
         unlike = -np.log(outputs.clip(_NO_DIGIT, _CLEAR_DIGIT) / _CLEAR_DIGIT)
         return np.asarray(_UNLIKE_A_DIGIT * unlike + [edge.cost for edge in self.edges])
 
     def _cheapest(self, costs: Array) -> list[int] | None:
-        best: dict[object, tuple[float, list[int]]] = {0: (0.0, [])}
-        for index, (edge, cost) in enumerate(zip(self.edges, costs.tolist(), strict=True)):
-            before = best.get(edge.start)
-            if before and before[0] + cost < best.get(edge.stop, (math.inf,))[0]:
-                best[edge.stop] = before[0] + cost, [*before[1], index]
-        return best.get(self._end, (0.0, None))[1]
+        pairs = enumerate(zip(self.edges, costs.tolist(), strict=True))
+        arcs = ((edge.start, edge.stop, cost, index) for index, (edge, cost) in pairs)
+        return cheapest_path(arcs, Node(0), self._end)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 
 from rbf_desktop import limits
 from rbf_desktop.ink.image import SIDE
-from rbf_desktop.ink.layout.lattice import Layout
+from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
@@ -65,7 +65,7 @@ def picture_sheet(source: Path | QImage) -> Steps[Sheet]:
         ink = picture_ink(picture)
         yield Progress(0.7)
         if ink.boxes:
-            ink.images(Layout(ink).groups)  # the ink keeps them, which spares the window the work
+            ink.images(Lattice(ink).groups)  # the ink keeps them, which spares the window the work
         preview = picture.reduce(max(picture.size) // _PREVIEW_SIDE + 1).convert("RGB")
     return Sheet(picture.size, (), theme.color_image(np.asarray(preview)), ink, title)
 
