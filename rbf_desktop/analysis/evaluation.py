@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.reading import SURE
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array, blocks

@@ -6,7 +6,7 @@ import numpy as np
 
 from rbf_desktop.engine.projection import Projection
 from rbf_desktop.ink.features.recipes import edge_directions
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array
 

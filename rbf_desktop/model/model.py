@@ -10,8 +10,6 @@ from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import CurvePoint
 
-DIGITS = 10
-
 _POOR = 0.15
 
 

@@ -17,8 +17,9 @@ from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.pieces import Ink, enclose
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.model.alphabet import DIGITS, digits_of
 from rbf_desktop.model.lessons import Lesson, latest
-from rbf_desktop.model.model import DIGITS, Model
+from rbf_desktop.model.model import Model
 from rbf_desktop.model.reading import DigitReading, Reading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.parallel import map_rows
@@ -68,12 +69,10 @@ class Recognizer:
 
     def lessons_for(self, ink: Ink, text: str) -> list[Lesson]:
         """Cut the ink into the digits of `text`, and make a lesson of each."""
-        text = "".join(text.split())
-        if not (text.isascii() and text.isdigit()):
-            raise RBFError(f"a label is made of the digits 0 to 9, not {text!r}")
+        digits = digits_of(text)
         if not ink.boxes:
             raise RBFError("there is no ink to teach")
-        lattice, digits = Lattice(ink), [int(digit) for digit in text]
+        lattice = Lattice(ink)
         images = ink.images(lattice.groups)
         chosen = lattice.align(self.outputs(images), digits)
         if chosen is None:

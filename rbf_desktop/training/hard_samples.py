@@ -9,7 +9,8 @@ import numpy as np
 from rbf_desktop.engine.fitting import FitOptions, fit_network
 from rbf_desktop.engine.network import one_hot
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
-from rbf_desktop.model.model import DIGITS, Encoder
+from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.model.model import Encoder
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.parallel import run_tasks
 from rbf_desktop.runtime.progress import Steps, within

@@ -14,7 +14,8 @@ from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.engine.projection import fit_projection
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.features.recipes import Recipe
-from rbf_desktop.model.model import DIGITS, Encoder, Model, TrainingRecord
+from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array, Rows
 from rbf_desktop.runtime.parallel import map_rows, single_threaded_blas

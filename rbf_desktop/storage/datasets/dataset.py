@@ -7,7 +7,7 @@ import numpy as np
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Strokes
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS, digit_of
 from rbf_desktop.runtime.arrays import Array
 
 Part = Literal["train", "test"]
@@ -38,14 +38,16 @@ DataSet = Images | Drawings
 
 def digit_labels(values: Array, rows: Array | None = None) -> Array:
     """Checked labels. `rows` gives the row that each came from, if not 1, 2, 3 and so on."""
-    digits = np.arange(DIGITS)
-    valid = np.isin(values, digits.astype(values.dtype) if values.dtype.kind in "US" else digits)
-    if not valid.all():
-        bad = int(valid.argmin())
-        row = bad + 1 if rows is None else rows[bad]
-        shown = f"{values[bad]:g}" if values.dtype.kind == "f" else values[bad]
-        raise RBFError(f"row {row}: the label {shown} is not a digit from 0 to 9")
-    return values.astype(np.int8)
+    distinct, firsts, inverse = np.unique(values, return_index=True, return_inverse=True)
+    digits = np.empty(len(distinct), np.int8)
+    for index in np.argsort(firsts):
+        value = distinct[index].item()
+        try:
+            digits[index] = digit_of(value.decode("latin-1") if isinstance(value, bytes) else value)
+        except RBFError as error:
+            row = firsts[index] + 1 if rows is None else rows[firsts[index]]
+            raise RBFError(f"row {row}: {error}") from error
+    return np.asarray(digits[inverse])
 
 
 def gray_levels(values: Array) -> Array:

@@ -10,6 +10,7 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Strokes
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.tracing import trace
+from rbf_desktop.model.alphabet import digits_of
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.runtime.progress import Progress, Steps
 from rbf_desktop.storage.datasets.dataset import Drawings
@@ -58,10 +59,7 @@ def _parse(line: str) -> tuple[Strokes, str]:
     fields = {key.lower(): fields[key] for key in fields} if isinstance(fields, dict) else {}
     if "label" not in fields or "strokes" not in fields:
         raise RBFError('a drawing needs a "label" and "strokes"')
-    label = fields["label"]
-    text = label.strip() if isinstance(label, str) else str(label).removesuffix(".0")
-    if not (text.isascii() and text.isdigit()) or (len(text) > 1 and not isinstance(label, str)):
-        raise RBFError(f"the label {label!r:.20} is not a digit from 0 to 9 or a string of digits")
+    text = "".join(map(str, digits_of(fields["label"])))
     strokes = as_strokes(fields["strokes"])
     if not strokes:
         raise RBFError("the drawing has no points")

@@ -9,6 +9,7 @@ import numpy as np
 from rbf_desktop import limits, resources
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pictures.stacks import frame_stack
+from rbf_desktop.model.alphabet import digit_of
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
@@ -115,11 +116,10 @@ def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:
             raise RBFError("the digits' folders hold no pictures")
-        if strange := [home.name for _, home in files if int(home.name) > 9]:
-            raise RBFError(f"the folder {strange[0]} is not a digit from 0 to 9")
+        labels = np.array([digit_of(int(home.name)) for _, home in files], np.int8)
     images = []
     for file, _ in files:
         with file_errors(file):
             images.append(single_digit(open_picture(file)))
         yield Progress(len(images) / len(files))
-    return np.array(images), np.array([int(home.name) for _, home in files], np.int8)
+    return np.array(images), labels

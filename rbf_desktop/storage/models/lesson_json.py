@@ -8,8 +8,8 @@ import numpy as np
 
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.points import as_strokes
+from rbf_desktop.model.alphabet import digit_of
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.model import DIGITS
 
 
 def encode_lesson(lesson: Lesson) -> dict[str, Any]:
@@ -23,9 +23,9 @@ def encode_lesson(lesson: Lesson) -> dict[str, Any]:
 
 def decode_lesson(fields: Any) -> Lesson:
     """Raises KeyError, TypeError or ValueError if the fields are not a lesson's."""
-    label, name = fields["label"], fields["id"]
+    label, name = digit_of(fields["label"]), fields["id"]
     # The id becomes a file name in the journal.
-    if type(label) is not int or not 0 <= label < DIGITS or not re.fullmatch(r"[\w-]{1,64}", name):
-        raise ValueError("a lesson has a bad label or id")
+    if not re.fullmatch(r"[\w-]{1,64}", name):
+        raise ValueError("a lesson has a bad id")
     image = np.frombuffer(base64.b64decode(fields["image"]), np.uint8).reshape(SIDE, SIDE)
     return Lesson(label, image, as_strokes(fields["strokes"]), name)

@@ -16,8 +16,9 @@ from rbf_desktop.engine.projection import Projection
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.features.recipes import RECIPES
 from rbf_desktop.ink.image import SIDE
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.model import DIGITS, Encoder, Model, TrainingRecord
+from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import CurvePoint

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.storage.models.model_file import SUFFIX
 from rbf_desktop.storage.names import PICTURE_SUFFIXES, looks_like_data
 from rbf_desktop.ui.app.menus import Command, Key, build_menus, make_action

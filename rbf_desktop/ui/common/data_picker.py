@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QWidget
 
 from rbf_desktop.ink.strokes.render import render
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.reading import DigitReading
 from rbf_desktop.ui.common import theme
 from rbf_desktop.ui.common.widgets import (

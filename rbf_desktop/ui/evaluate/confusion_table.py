@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from rbf_desktop.analysis.evaluation import MISCUT, Evaluation
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.ui.common import theme
 from rbf_desktop.ui.common.widgets import CENTER, describe, make_elastic
 

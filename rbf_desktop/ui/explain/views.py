@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QScrollBar
 
 from rbf_desktop.analysis.explanation import Explainer, Explanation, OutputSum
 from rbf_desktop.ink.image import SIDE
-from rbf_desktop.model.model import DIGITS
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.common import theme
 from rbf_desktop.ui.common.widgets import CENTER, LEFT, Painted, describe

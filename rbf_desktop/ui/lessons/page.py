@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
+from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.model import DIGITS
 from rbf_desktop.storage.datasets.drawings import write_lessons
 from rbf_desktop.ui.common import dialogs
 from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet

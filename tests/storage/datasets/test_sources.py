@@ -194,7 +194,7 @@ def test_folders_of_pictures(tmp_path, builtin):
     assert data.labels.tolist() == builtin.outputs(data.images).argmax(axis=1).tolist() == [2, 3, 7]
     assert drain(load(tmp_path, "test")).labels.tolist() == [5]
     (tmp_path / "testing" / "5").rename(tmp_path / "testing" / "10")
-    assert_refused(tmp_path / "testing", "the folder 10 is not a digit")
+    assert_refused(tmp_path / "testing", "the label 10 is not a digit")
 
 
 def test_drawings(tmp_path, builtin):
