@@ -15,6 +15,7 @@ from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 BLOCK_ROWS = 4096
 TILE = 768
 _KERNEL_ROWS = 256
+_SOLVING_SHARE = 0.1  # of a round's progress
 
 
 class NormalEquations:
@@ -83,35 +84,22 @@ def _rounds(samples: int, units: int, measured: bool) -> list[tuple[slice, int]]
     ]
 
 
-def _add_cost(samples: int, units: int, features: int) -> float:
-    return samples * units * (units + 2.0 * features + 300)
-
-
-def _solve_cost(unit_count: int) -> float:
-    return 1.0 * unit_count**3 + 3e6 * unit_count
-
-
-def least_squares_cost(samples: int, units: int, features: int, *, measured: bool = True) -> float:
-    """Roughly, in float32 operations."""
-    solving = sum(_solve_cost(count) for _, count in _rounds(samples, units, measured))
-    return _add_cost(samples, units, features) + solving
-
-
 def fit_least_squares(problem: Problem, units: Units, ridge: float, bias: bool) -> Steps[Network]:
     """The curve shows real networks on the way: the samples so far, on a growing share of units."""
-    measured = problem.validation is not None
     equations = NormalEquations(units, problem, bias)
-    shape = units.centers.shape
-    budget = Budget(least_squares_cost(len(problem.labels), *shape, measured=measured))
-    rounds = _rounds(len(problem.labels), len(units), measured)
+    rounds = _rounds(len(problem.labels), len(units), measured=problem.validation is not None)
+    budget = Budget(len(rounds))
     for number, (rows, unit_count) in enumerate(rounds, start=1):
-        indices = np.arange(rows.start, rows.stop)
-        for block in np.array_split(indices, max(math.ceil(len(indices) / BLOCK_ROWS), 1)):
-            if len(block):
-                adding = equations.add(*problem.batch(block))
-                yield from budget.spend(_add_cost(len(block), *shape), adding)
-        solving = equations.solve(unit_count, ridge)
-        network = yield from budget.spend(_solve_cost(unit_count), solving)
+        yield from budget.spend(1 - _SOLVING_SHARE, _add_rows(equations, problem, rows))
+        network = yield from budget.spend(_SOLVING_SHARE, equations.solve(unit_count, ridge))
         point = yield from budget.spend(0, problem.measure(network, number / len(rounds)))
         yield Progress(budget.fraction, point=point)
     return network
+
+
+def _add_rows(equations: NormalEquations, problem: Problem, rows: slice) -> Steps[None]:
+    indices = np.arange(rows.start, rows.stop)
+    if len(indices):
+        budget = Budget(len(indices))
+        for block in np.array_split(indices, math.ceil(len(indices) / BLOCK_ROWS)):
+            yield from budget.spend(len(block), equations.add(*problem.batch(block)))

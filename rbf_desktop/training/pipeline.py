@@ -8,7 +8,7 @@ import numpy as np
 
 from rbf_desktop.engine.calibration import fit_calibration
 from rbf_desktop.engine.centers import cluster_means, nearest_center
-from rbf_desktop.engine.fitting import fit_network, stage_costs
+from rbf_desktop.engine.fitting import fit_weights, place_units
 from rbf_desktop.engine.network import Network, error_rate
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.engine.projection import fit_projection
@@ -21,8 +21,9 @@ from rbf_desktop.runtime.arrays import Array, Rows
 from rbf_desktop.runtime.parallel import map_rows, single_threaded_blas
 from rbf_desktop.runtime.progress import Budget, CurvePoint, Steps, watched, within
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
+from rbf_desktop.training.costs import fitting_costs, loading_share
 from rbf_desktop.training.data import TrainingData, gather
-from rbf_desktop.training.hard_samples import COPIES, warped_copies
+from rbf_desktop.training.hard_samples import warped_copies
 from rbf_desktop.training.synthetic.samples import draw_samples
 
 _USELESS = 0.5
@@ -36,8 +37,7 @@ def train(
     settings: Settings, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
 ) -> Steps[Model]:
     rng = np.random.default_rng(settings.seed)
-    loading = 5e10 + 5e6 * settings.styles
-    split = loading / (loading + sum(_costs(60_000 + settings.styles, settings)))
+    split = loading_share(settings)
     try:
         with single_threaded_blas():
             gathering = gather(sources, settings, transpose, rng)
@@ -47,21 +47,6 @@ def train(
         raise RBFError("there is not enough memory: use fewer centers or samples") from error
     except FloatingPointError as error:
         raise RBFError(str(error)) from error
-
-
-def _costs(samples: int, settings: Settings) -> tuple[float, float, float, float]:
-    """Of the features, the warped copies, the network and the finish: roughly, in operations."""
-    recipe = settings.recipe
-    inputs = recipe.components or recipe.length
-    per_image = 2500.0 * recipe.size**2 * (1 + 0.5 * recipe.curvature)
-    warps = min(settings.warps, COPIES * samples) if recipe.components else 0
-    units = min(settings.centers, 2 * samples)
-    return (
-        per_image * (samples + 2 * min(samples, _PROJECTION_SAMPLES)),
-        (per_image + 8e5) * warps + 4e5 * samples * bool(warps),
-        sum(stage_costs(samples + warps, inputs, settings)),
-        1e10 + 3.0 * inputs * units * min(samples, _SAMPLES_PER_UNIT_IMAGE * units),
-    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,36 +81,40 @@ def _encode(
 
 
 def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
-    encoding, warping, fitting, finishing = costs = _costs(len(data.training), settings)
+    costs = fitting_costs(len(data.training), settings)
     budget = Budget(sum(costs))
     steps = _encode(data, settings.recipe, rng)
-    encoder, samples = yield from budget.spend(encoding, steps, "measuring features")
+    encoder, samples = yield from budget.spend(costs.features, steps, "measuring features")
 
     watch = data.held_out if len(data.held_out) else data.training
     validation = encoder(data.images[watch]), data.labels[watch]
     problem = Problem(samples, data.labels[data.training], DIGITS, validation)
-    if warping and isinstance(samples, np.ndarray):
+    if costs.warps and isinstance(samples, np.ndarray):
         copying = warped_copies(data, samples, encoder, settings.warps, rng)
-        copies, labels = yield from budget.spend(warping, copying, "varying hard digits")
+        copies, labels = yield from budget.spend(costs.warps, copying, "varying hard digits")
         order = rng.permutation(len(samples) + len(copies))
         labels = np.concatenate([problem.labels, labels])[order]
         problem = Problem(np.concatenate([samples, copies])[order], labels, DIGITS, validation)
     curve: list[CurvePoint] = []
-    solving = watched(fit_network(problem, settings, rng), curve)
-    network = yield from budget.spend(fitting, solving)
+    placing = place_units(problem, settings, rng)
+    units = yield from budget.spend(costs.centers, placing, "placing centers")
+    solving = watched(fit_weights(problem, units, settings, rng), curve)
+    network = yield from budget.spend(costs.weights, solving, "fitting weights")
     held_out = int((data.labels[data.held_out] >= 0).sum())
     _refuse_if_useless(network, problem, curve[-1].error if held_out >= 100 else 0.0)
 
     # Doubt is fitted on what training has not seen, with scribbles even if the data had none.
     scribbling = draw_samples(0, _NON_DIGITS_TO_CALIBRATE, rng)
-    scribbles, no_digits = yield from budget.spend(0.2 * finishing, scribbling, "calibrating doubt")
+    scribbles, no_digits = yield from budget.spend(
+        0.2 * costs.finish, scribbling, "calibrating doubt"
+    )
     unseen = np.concatenate([validation[0][: len(data.held_out)], encoder(scribbles)])
     answering = outputs_in_steps(network, unseen)
-    outputs = yield from budget.spend(0.2 * finishing, answering, "calibrating doubt")
+    outputs = yield from budget.spend(0.2 * costs.finish, answering, "calibrating doubt")
     calibration = fit_calibration(outputs, np.concatenate([data.labels[data.held_out], no_digits]))
 
     picturing = _picture_units(network.units.centers, samples, data)
-    images, labels = yield from budget.spend(0.6 * finishing, picturing, "picturing the units")
+    images, labels = yield from budget.spend(0.6 * costs.finish, picturing, "picturing the units")
     count = len(data.labels) - len(data.held_out)
     record = TrainingRecord(settings, data.names, count, held_out, tuple(curve))
     return Model(encoder, network, calibration, images, labels, record)
