@@ -9,7 +9,7 @@ import numpy as np
 from rbf_desktop.engine.network import Network, Units, gaussian
 from rbf_desktop.engine.problem import CURVE_POINTS, Problem
 from rbf_desktop.runtime.arrays import Array
-from rbf_desktop.runtime.parallel import single_threaded_blas
+from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.progress import Budget, Progress, Steps
 
 BATCH = 128

@@ -13,7 +13,8 @@ from rbf_desktop.ink.pieces import Ink
 from rbf_desktop.model.reading import Reading
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import blocks
-from rbf_desktop.runtime.parallel import WORKERS, single_threaded_blas
+from rbf_desktop.runtime.blas import single_threaded_blas
+from rbf_desktop.runtime.parallel import WORKERS
 from rbf_desktop.storage.files import FileError, file_errors
 from rbf_desktop.storage.pictures import open_picture, pictures_in
 

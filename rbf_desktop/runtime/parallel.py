@@ -1,50 +1,26 @@
 """Short numpy tasks on all cores.
 
-BLAS runs on one thread and the tasks run side by side. That spreads the element-wise work too,
-makes results independent of the number of cores, and never queues the window behind a long
-matrix product.
+BLAS runs on one thread and the tasks run side by side. That spreads the element-wise work too, and
+never queues the window behind a long matrix product.
 """
 
 import os
-import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.blas import limit_this_thread, single_threaded_blas
 from rbf_desktop.runtime.progress import Progress, Steps
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 WORKERS = min(os.cpu_count() or 1, 8)
-
-_lock = threading.Lock()
-_limiters: list[Any] = []
-
-
-@cache
-def _controller() -> Any:
-    return ThreadpoolController()
-
-
-@contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """The limit is process-wide, so overlapping users undo it last in, first out."""
-    with _lock:
-        _limiters.append(_controller().limit(limits=1, user_api="blas"))
-    try:
-        yield
-    finally:
-        with _lock:
-            _limiters.pop().restore_original_limits()
 
 
 def run_tasks(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Steps[list[Result]]:
@@ -57,7 +33,7 @@ def run_tasks(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Steps[li
     waiting = iter(tasks)
     running: deque[Future[Result]] = deque()
     with single_threaded_blas():
-        pool = ThreadPoolExecutor(WORKERS, thread_name_prefix="rbf-task")
+        pool = ThreadPoolExecutor(WORKERS, "rbf-task", limit_this_thread)
         try:
             while len(results) < len(tasks):
                 room = 2 * WORKERS - len(running)

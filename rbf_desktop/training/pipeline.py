@@ -18,7 +18,8 @@ from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array, Rows
-from rbf_desktop.runtime.parallel import map_rows, single_threaded_blas
+from rbf_desktop.runtime.blas import single_threaded_blas
+from rbf_desktop.runtime.parallel import map_rows
 from rbf_desktop.runtime.progress import Budget, CurvePoint, Steps, watched, within
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 from rbf_desktop.training.costs import fitting_costs, loading_share

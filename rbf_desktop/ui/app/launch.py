@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 
 from rbf_desktop import resources
-from rbf_desktop.runtime.parallel import single_threaded_blas
+from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.ui.app.system_libraries import check_system
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from rbf_desktop.errors import RBFError
+from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.progress import Progress, Steps, drain, time_left
 
 # The window holds this while it answers the pen; workers wait for it at their next step.
@@ -34,7 +35,8 @@ class _Job(threading.Thread):
 
     def run(self) -> None:
         try:
-            self.result = drain(self._steps, self._listen)
+            with single_threaded_blas():
+                self.result = drain(self._steps, self._listen)
         except _Cancelled:
             pass
         except Exception as error:
