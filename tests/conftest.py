@@ -24,6 +24,11 @@ def soak(request):
 
 
 @pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("RBF_DESKTOP_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(autouse=True)
 def no_leaked_threads():
     yield
     assert [thread.name for thread in threading.enumerate() if thread.name.startswith("rbf")] == []

@@ -138,7 +138,7 @@ def measure(user, scratch):
 
 
 def run(scratch):
-    os.environ["XDG_DATA_HOME"] = str(scratch / "home")
+    os.environ["RBF_DESKTOP_HOME"] = str(scratch / "home")
     if not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     header("What", "Measured")

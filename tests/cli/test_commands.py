@@ -1,5 +1,4 @@
 import json
-import os
 import subprocess
 import sys
 
@@ -85,9 +84,9 @@ def test_failures_name_their_cause(run, words, cause):
 
 
 def test_the_window_starts_and_answers(tmp_path):
-    environment = os.environ | {"XDG_DATA_HOME": str(tmp_path)}
     command = [sys.executable, "-m", "tests.first_answer"]
-    assert subprocess.check_output(command, env=environment, text=True, timeout=60) == "1\n"
+    assert subprocess.check_output(command, text=True, timeout=60) == "1\n"
+    assert (tmp_path / "home").is_dir()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks these")

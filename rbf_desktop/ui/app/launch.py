@@ -1,6 +1,7 @@
 """Starting the application."""
 
 import gc
+import os
 import signal
 import sys
 import threading
@@ -29,7 +30,8 @@ def launch(file: Path | None) -> int:
     QApplication.setApplicationName("rbf-desktop")
     QApplication.setWindowIcon(QIcon(str(resources.ICON)))
     theme.apply()
-    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+    usual_home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    home = Path(os.environ.get("RBF_DESKTOP_HOME") or usual_home)
     crashes.install(home / "rbf-desktop.log")
 
     # Qt objects must be destroyed on the main thread, so only that thread collects garbage.
