@@ -27,7 +27,8 @@ class Settings(FitOptions):
     warps: int = 0  # warped copies of hard samples, for direction features
     seed: int = 0
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Whether one can train with these. A stored model's settings need not pass."""
         for name, choices in (("solver", SOLVERS), ("features", FEATURES)):
             if getattr(self, name) not in choices:
                 raise RBFError(f"{name} must be {' or '.join(choices)}")
@@ -54,4 +55,6 @@ def preset(name: str = "quick", **changes: Any) -> Settings:
     """A preset's settings, with some of them changed."""
     if name not in PRESETS:
         raise RBFError(f"no preset is named {name!r}; choose from {', '.join(PRESETS)}")
-    return replace(PRESETS[name], **changes)
+    settings = replace(PRESETS[name], **changes)
+    settings.check()
+    return settings

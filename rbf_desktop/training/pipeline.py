@@ -37,6 +37,7 @@ _NON_DIGITS_TO_CALIBRATE = 600
 def train(
     settings: Settings, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
 ) -> Steps[Model]:
+    settings.check()
     rng = np.random.default_rng(settings.seed)
     split = loading_share(settings)
     try:

@@ -13,7 +13,9 @@ from pathlib import Path
 
 from rbf_desktop.model.lessons import Lesson, latest
 from rbf_desktop.storage.files import FileError, replacing
-from rbf_desktop.storage.models.lesson_json import decode_lesson, encode_lesson
+from rbf_desktop.storage.models import versions
+from rbf_desktop.storage.models.checked import MALFORMED
+from rbf_desktop.storage.models.version1 import lesson_fields
 
 _log = logging.getLogger(__name__)
 
@@ -33,7 +35,7 @@ class Journal:
     def record(self, before: Sequence[Lesson], after: Sequence[Lesson]) -> None:
         """An entry holds a lesson as it is now, or null for one that was deleted."""
         kept, known = {lesson.id for lesson in after}, set(before)
-        changes = [(lesson.id, encode_lesson(lesson)) for lesson in after if lesson not in known]
+        changes = [(lesson.id, lesson_fields(lesson)) for lesson in after if lesson not in known]
         deletions = [(lesson.id, None) for lesson in before if lesson.id not in kept]
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
@@ -41,19 +43,21 @@ class Journal:
             raise FileError(self._folder, f"could not be made: {error.strerror}") from error
         for lesson_id, fields in [*changes, *deletions]:
             with replacing(self._entry(lesson_id)) as file:
-                file.write(json.dumps(fields).encode())
+                file.write(json.dumps({"version": versions.CURRENT, "lesson": fields}).encode())
 
     def replay(self, saved: Sequence[Lesson]) -> tuple[Lesson, ...]:
         """The saved lessons, with every window's changes applied."""
         lessons = {lesson.id: lesson for lesson in saved}
         for entry in sorted(self._folder.glob("*.json")):
             try:
-                fields = json.loads(entry.read_bytes())
+                fields, version = json.loads(entry.read_bytes()), 1
+                if fields is not None and "version" in fields:  # 1.0.0 wrote the bare lesson
+                    fields, version = fields["lesson"], fields["version"]
                 if fields is None:
                     lessons.pop(entry.stem, None)
                 else:
-                    lessons[entry.stem] = decode_lesson(fields)
-            except (OSError, KeyError, TypeError, ValueError):
+                    lessons[entry.stem] = versions.reader(version).lesson(fields)
+            except (OSError, *MALFORMED):
                 _log.exception("skipped the unreadable lesson %s", entry)
         return latest(lessons.values())
 

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from rbf_desktop import RBFError, Recognizer
+from rbf_desktop.model.settings import RANGES
 from tests.writing import write
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and permissions")
@@ -139,3 +140,8 @@ def test_a_kill_leaves_a_whole_file_and_every_lesson(small_file, soak):
             process.kill()
             taught.update(process.stdout.read().split())
         assert taught <= {lesson.id for lesson in Document(small_file.parent, small_file).lessons}
+
+
+def test_narrowing_a_settings_range_breaks_no_file(small, small_file, monkeypatch):
+    monkeypatch.setitem(RANGES, "centers", (1, 2))
+    assert Recognizer.load(small_file).model.record == small.model.record

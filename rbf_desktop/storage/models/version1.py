@@ -1,0 +1,141 @@
+"""Format version 1, as release 1.0.0 writes it. Users have such files: its keys never change."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from rbf_desktop import limits
+from rbf_desktop.engine.calibration import Calibration
+from rbf_desktop.engine.network import Network, Units
+from rbf_desktop.engine.projection import Projection
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.features.recipes import RECIPES
+from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.strokes.points import as_strokes
+from rbf_desktop.model.alphabet import DIGITS, digit_of
+from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.model.model import Encoder, Model, TrainingRecord
+from rbf_desktop.model.settings import Settings
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.storage.archive import Archive
+from rbf_desktop.storage.models import checked
+
+
+def read_model(archive: Archive, manifest: Any) -> Model:
+    if manifest["recipe"] not in RECIPES:
+        raise RBFError(
+            f"the file uses the features {manifest['recipe']!r}, from a newer RBF Desktop; "
+            "please upgrade"
+        )
+    recipe = RECIPES[manifest["recipe"]]
+    count = (*archive.shape("betas.npy"), 0)[0]
+    limits.check(count, limits.CENTERS, "centers")
+
+    def floats(name: str, *shape: int) -> Array:
+        return checked.array(archive, name, np.float32, *shape)
+
+    projection = None
+    if recipe.components:
+        axes = floats("projection_axes", recipe.length, recipe.components)
+        projection = Projection(floats("projection_mean", recipe.length), axes)
+    centers = floats("centers", count, recipe.components or recipe.length)
+    units = Units(centers, floats("betas", count))
+    labels = checked.array(archive, "unit_labels", np.int8, count)
+    if not count or units.betas.min() <= 0 or labels.min() < -1 or labels.max() >= DIGITS:
+        raise RBFError("the file is damaged: its hidden units are impossible")
+    return Model(
+        Encoder(recipe, projection),
+        Network(units, floats("weights", count, DIGITS), floats("bias", DIGITS)),
+        Calibration(checked.array(archive, "calibration", np.float64, 3)),
+        checked.array(archive, "unit_images", np.uint8, count, SIDE, SIDE),
+        labels,
+        _read_record(manifest["training"]),
+    )
+
+
+def _read_record(fields: Any) -> TrainingRecord:
+    """The settings tell how the model was made, so today's ranges do not apply to them."""
+    stored = fields["settings"]
+    settings = Settings(
+        preset=str(stored["preset"]),
+        solver=str(stored["solver"]),
+        features=str(stored["features"]),
+        centers=int(stored["centers"]),
+        width=float(stored["width"]),
+        ridge=float(stored["ridge"]),
+        epochs=None if stored["epochs"] is None else int(stored["epochs"]),
+        rate=float(stored["rate"]),
+        move_centers=bool(stored["move_centers"]),
+        classic=bool(stored["classic"]),
+        styles=int(stored["styles"]),
+        warps=int(stored["warps"]),
+        seed=int(stored["seed"]),
+    )
+    return TrainingRecord(
+        settings=settings,
+        sources=tuple(map(str, fields["sources"])),
+        samples=int(fields["samples"]),
+        held_out=int(fields["held_out"]),
+        curve=checked.curve(fields["curve"]),
+    )
+
+
+def read_lesson(fields: Any) -> Lesson:
+    return Lesson(
+        label=digit_of(fields["label"]),
+        image=checked.image(fields["image"]),
+        strokes=as_strokes(fields["strokes"]),
+        id=checked.identifier(fields["id"]),
+    )
+
+
+def model_fields(model: Model) -> dict[str, Any]:
+    record, settings = model.record, model.record.settings
+    training = {
+        "settings": {
+            "solver": settings.solver,
+            "centers": settings.centers,
+            "width": settings.width,
+            "ridge": settings.ridge,
+            "epochs": settings.epochs,
+            "rate": settings.rate,
+            "move_centers": settings.move_centers,
+            "classic": settings.classic,
+            "preset": settings.preset,
+            "features": settings.features,
+            "styles": settings.styles,
+            "warps": settings.warps,
+            "seed": settings.seed,
+        },
+        "sources": record.sources,
+        "samples": record.samples,
+        "held_out": record.held_out,
+        "curve": [(point.done, point.loss, point.error) for point in record.curve],
+    }
+    return {"recipe": model.encoder.recipe.name, "training": training}
+
+
+def model_arrays(model: Model) -> dict[str, Array]:
+    network, projection = model.network, model.encoder.projection
+    arrays = {
+        "centers": network.units.centers,
+        "betas": network.units.betas,
+        "weights": network.weights,
+        "bias": network.bias,
+        "calibration": model.calibration.coefficients,
+        "unit_images": model.unit_images,
+        "unit_labels": model.unit_labels,
+    }
+    if projection:
+        arrays |= {"projection_mean": projection.mean, "projection_axes": projection.axes}
+    return arrays
+
+
+def lesson_fields(lesson: Lesson) -> dict[str, Any]:
+    return {
+        "id": lesson.id,
+        "label": lesson.label,
+        "image": base64.b64encode(lesson.image.tobytes()).decode(),
+        "strokes": [stroke.tolist() for stroke in lesson.strokes],
+    }
