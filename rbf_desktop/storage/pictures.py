@@ -32,7 +32,7 @@ def open_picture(source: str | PathLike[str] | Image.Image) -> Image.Image:
             raise RBFError(f"this is not a picture in {', '.join(_FORMATS)} format") from error
         except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
             raise RBFError(f"too many pixels: the limit is {limits.PICTURE_PIXELS:,}") from error
-        except (ValueError, OverflowError) as error:
+        except (ValueError, OverflowError, RuntimeError) as error:
             raise RBFError(f"the picture is damaged ({error})") from error
         return _decoded(picture)
 
@@ -45,7 +45,7 @@ def _decoded(picture: Image.Image) -> Image.Image:
         picture.load()
         upright = picture.getexif().get(0x0112, 1) == 1  # spares a copy of a large photo
         return picture if upright else ImageOps.exif_transpose(picture)
-    except (OSError, SyntaxError, ValueError, TypeError, struct.error) as error:
+    except (OSError, SyntaxError, ValueError, TypeError, RuntimeError, struct.error) as error:
         raise RBFError(f"the picture is damaged or cut off ({error})") from error
 
 
