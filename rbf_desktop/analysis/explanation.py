@@ -49,14 +49,18 @@ class Explainer:
     def __init__(self, recognizer: Recognizer) -> None:
         self.recognizer = recognizer
         model, lessons = recognizer.model, recognizer.lessons
-        self._networks = [model.network, *filter(None, [recognizer.corrections])]
         self.first_lesson = len(model.unit_labels)
         self.images = np.concatenate([model.unit_images, *(one.image[None] for one in lessons)])
         self.labels = np.array([*model.unit_labels.tolist(), *(one.label for one in lessons)])
+        self._networks = [model.network, *filter(None, [recognizer.corrections])]
+        # The lessons' pins come last, and count only toward the remainder.
         self._weights = np.concatenate([network.weights for network in self._networks])
         centers = model.network.units.centers
         self._places = _dial(centers, model.unit_labels)(centers)
-        taught = [model.network.units.activations(net.units.centers) for net in self._networks[1:]]
+        taught = [
+            model.network.units.activations(network.units.centers[: len(lessons)])
+            for network in self._networks[1:]
+        ]
         self.positions = np.concatenate([self._places, *map(self._place, taught)])
 
     def _place(self, activations: Array) -> Array:
@@ -69,11 +73,12 @@ class Explainer:
         activations = np.concatenate([net.units.activations(inputs)[0] for net in self._networks])
         bias = self._networks[0].bias
         outputs = activations @ self._weights + bias
+        shown = activations[: len(self.labels)]
 
         def output_sum(digit: int) -> OutputSum:
             weights = self._weights[:, digit]
             contributions = activations.astype(np.float64) * weights
-            largest = self._largest(activations, contributions, terms)
+            largest = self._largest(shown, contributions[: len(shown)], terms)
             chosen = tuple(UnitTerm(j, float(activations[j]), float(weights[j])) for j in largest)
             remainder = np.delete(contributions, largest).sum() + bias[digit]
             return OutputSum(digit, float(outputs[digit]), chosen, float(remainder))
@@ -81,7 +86,7 @@ class Explainer:
         first, second = np.argsort(-outputs, kind="stable")[:2].tolist()
         position = self._place(activations[: self.first_lesson])
         return Explanation(
-            output_sum(first), output_sum(second), activations, position, edge_directions(image)
+            output_sum(first), output_sum(second), shown, position, edge_directions(image)
         )
 
     def _largest(self, activations: Array, contributions: Array, count: int) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rbf_desktop import limits, resources
-from rbf_desktop.engine.corrections import correcting_network
+from rbf_desktop.engine.corrections import choose_pins, correcting_network
 from rbf_desktop.engine.network import Network, one_hot, squared_distances
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.layout.lattice import Lattice
@@ -23,7 +23,7 @@ from rbf_desktop.model.model import Model
 from rbf_desktop.model.reading import DigitReading, Reading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.parallel import map_rows
-from rbf_desktop.runtime.progress import Steps, drain
+from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.models.model_file import read_model, write_model
 
 if TYPE_CHECKING:
@@ -84,13 +84,14 @@ class Recognizer:
 
     @cached_property
     def corrections(self) -> Network | None:
-        """One narrow unit for each lesson, fitted to what the model gets wrong there."""
+        """A unit for each lesson, fitted to what the model gets wrong there, and then the pins."""
         if not self.lessons:
             return None
         inputs = self.model.encoder(np.array([lesson.image for lesson in self.lessons]))
         labels = np.array([lesson.label for lesson in self.lessons])
         errors = one_hot(labels, DIGITS) - self.model.network.outputs(inputs)
-        return correcting_network(inputs, labels, errors, self._beta)
+        pins = choose_pins(inputs, labels, self.model.network.units.centers, self.model.unit_labels)
+        return correcting_network(inputs, labels, errors, pins, self._beta)
 
     @cached_property
     def _beta(self) -> float:
@@ -99,13 +100,12 @@ class Recognizer:
 
     def outputs(self, images: Array) -> Array:
         """The ten activations for each of (images, 28, 28) uint8, framed as MNIST's are."""
-        return drain(self.outputs_in_steps(images))
+        return drain(map_rows(lambda rows: self.judge(images[rows])[0], len(images), _BLOCK))
 
-    def outputs_in_steps(self, images: Array) -> Steps[Array]:
-        def answer(rows: slice) -> Array:
-            return self._answer(self.model.encoder(images[rows]))
-
-        return map_rows(answer, len(images), _BLOCK)
+    def judge(self, images: Array) -> tuple[Array, Array]:
+        """The outputs, and whether each image is one that was taught."""
+        inputs = self.model.encoder(images)
+        return self._answer(inputs), self._taught(inputs) > 0
 
     def _answer(self, inputs: Array) -> Array:
         outputs = self.model.network.outputs(inputs)
@@ -115,7 +115,8 @@ class Recognizer:
         """For each input, the number of the lesson that it repeats, counting from 1; or 0."""
         if self.corrections is None:
             return np.zeros(len(inputs), int)
-        same = squared_distances(inputs, self.corrections.units.centers) * self._beta < _SAME
+        taught = self.corrections.units.centers[: len(self.lessons)]
+        same = squared_distances(inputs, taught) * self._beta < _SAME
         return np.asarray((same * np.arange(1, len(self.lessons) + 1)).max(axis=1))
 
     def read_inks(self, inks: Sequence[Ink]) -> list[Reading]:

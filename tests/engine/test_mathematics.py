@@ -119,11 +119,11 @@ def test_projection_spans_the_principal_components(rng):
 
 
 def test_corrections_are_exact_and_local_even_for_close_rivals(rng):
-    samples = np.array([[0, 0], [0.1, 0], [3, 3.0]])
+    samples, pins = np.array([[0, 0], [0.1, 0], [3, 3.0]]), np.array([[2.5, 3], [3, 3.0]])
     errors = rng.uniform(-1, 1, (3, 4))
-    network = correcting_network(samples, np.array([0, 1, 2]), errors, 1.0)
+    network = correcting_network(samples, np.array([0, 1, 2]), errors, pins, 1.0)
     np.testing.assert_allclose(network.outputs(samples), errors, atol=1e-3)
-    assert np.abs(network.outputs(np.array([[-3.0, 3.0]]))).max() < 1e-3
+    assert np.abs(network.outputs(np.array([[-3.0, 3.0], pins[0]]))).max() < 1e-3
     assert np.abs(network.weights).max() < 4
 
 

@@ -136,3 +136,14 @@ def test_the_longest_allowed_scribble_takes_little_memory(builtin):
     tracemalloc.stop()
     assert not reading.sure
     assert peak < 2e8
+
+
+@pytest.mark.parametrize("shape, key", ["09", "17", "49", "38"])
+def test_one_wrong_lesson_spares_other_peoples_digits(builtin, mnist, shape, key):
+    taught = builtin.teach(write(shape), key)
+    others = mnist.images[mnist.labels == int(shape)][:1000]
+    before, after = (
+        (m.outputs(others).argmax(axis=1) != int(shape)).sum() for m in (builtin, taught)
+    )
+    assert taught.read_strokes(write(shape)).text == key
+    assert after <= before + 20
