@@ -2,22 +2,28 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.reading import SURE
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.parallel import run_tasks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
-from rbf_desktop.storage.datasets.dataset import Drawings
+from rbf_desktop.storage.datasets.dataset import Drawings, Images
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
 
 MISCUT = DIGITS  # the answer for each digit of a drawing that was cut into too few or too many
+
+_IMAGES_TOGETHER = 384
+_DRAWINGS_TOGETHER = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,8 @@ class Evaluation:
     labels: Array  # per digit
     answers: Array  # per digit
     images: Array  # per digit
+    numbers: Array  # per digit: its place in its source, from 1
+    taught: int = 0  # samples that were left out, since the model has them as lessons
 
     @property
     def count(self) -> int:
@@ -87,9 +95,10 @@ class Evaluation:
 
     def headline(self) -> str:
         low, high = self.interval
+        left_out = f"; {self.taught:,} left out as taught" if self.taught else ""
         return (
             f"{self.errors:,} of {self.count:,} wrong: {self.errors / self.count:.2%} "
-            f"(95% interval {low:.2%} to {high:.2%})"
+            f"(95% interval {low:.2%} to {high:.2%}){left_out}"
         )
 
     def doubt(self) -> str:
@@ -99,6 +108,7 @@ class Evaluation:
         return {
             "source": self.name,
             "count": self.count,
+            "taught": self.taught,
             "errors": self.errors,
             "error_rate": self.errors / self.count,
             "interval": self.interval,
@@ -116,34 +126,57 @@ class Evaluation:
 def evaluate(
     recognizer: Recognizer, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
 ) -> Steps[Evaluation]:
-    """On the test parts of all the sources together."""
+    """On the test parts of all the sources together, without the samples that were taught."""
     budget = Budget(len(sources))
     parts = []
     for source in sources:
         parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
-    columns = [field.name for field in fields(Evaluation)][1:]
+    columns = [field.name for field in fields(Evaluation)][1:-1]
     joined = (np.concatenate([getattr(part, column) for part in parts]) for column in columns)
-    return Evaluation(" and ".join(part.name for part in parts), *joined)
+    name, taught = " and ".join(part.name for part in parts), sum(part.taught for part in parts)
+    result = replace(Evaluation(name, *joined), taught=taught)
+    if not result.count:
+        raise RBFError(f"{name}: every sample was taught as a lesson, so none is left to test on")
+    return result
 
 
 def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps[Evaluation]:
     data = yield from within(load(source, "test", transpose), 0, 0.3, "reading data")
     if isinstance(data, Drawings):
         return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))
-    outputs = yield from within(recognizer.outputs_in_steps(data.images), 0.3, 1, "reading digits")
-    answers = outputs.argmax(axis=1)
-    confidences = recognizer.model.calibration(outputs)
-    wrong = answers != data.labels
-    return Evaluation(data.name, wrong, confidences, data.labels, answers, data.images)
+    return (yield from within(_on_images(recognizer, data), 0.3, 1, "reading digits"))
+
+
+def _on_images(recognizer: Recognizer, data: Images) -> Steps[Evaluation]:
+    parts = blocks(len(data.images), _IMAGES_TOGETHER)
+    judged = yield from run_tasks(lambda rows: recognizer.judge(data.images[rows]), parts)
+    outputs, taught = map(np.concatenate, zip(*judged, strict=True))
+    kept = ~taught if taught.any() else slice(None)  # a slice copies nothing
+    labels, answers = data.labels[kept], outputs[kept].argmax(axis=1)
+    return Evaluation(
+        data.name,
+        answers != labels,
+        recognizer.model.calibration(outputs[kept]),
+        labels,
+        answers,
+        data.images[kept],
+        np.flatnonzero(~taught) + 1,
+        int(taught.sum()),
+    )
 
 
 def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
-    wrong, confidences, answers, images = [], [], [], []
-    for rows in blocks(len(data.texts), 48):
+    wrong, confidences, labels, answers, images, numbers = [], [], [], [], [], []
+    for rows in blocks(len(data.texts), _DRAWINGS_TOGETHER):
         inks = [StrokeInk(strokes) for strokes in data.strokes[rows]]
-        for ink, text, read in zip(inks, data.texts[rows], recognizer.read_inks(inks), strict=True):
+        readings = zip(inks, data.texts[rows], recognizer.read_inks(inks), strict=True)
+        for number, (ink, text, read) in enumerate(readings, start=rows.start + 1):
+            if any(digit.taught for digit in read.digits):
+                continue
             wrong.append(read.text.replace("\n", "") != text)
             confidences.append(min(digit.confidence for digit in read.digits))
+            labels += map(int, text)
+            numbers += [number] * len(text)
             if len(read.digits) == len(text):
                 answers += [digit.digit for digit in read.digits]
                 images += [digit.image for digit in read.digits]
@@ -151,12 +184,13 @@ def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
                 answers += [MISCUT] * len(text)
                 images += [ink.images([range(len(ink.boxes))])[0]] * len(text)
         yield Progress(rows.stop / len(data.texts))
-    labels = np.array(list("".join(data.texts)), np.int8)
     return Evaluation(
         data.name,
-        np.array(wrong),
+        np.array(wrong, bool),
         np.array(confidences),
-        labels,
-        np.array(answers),
-        np.array(images),
+        np.array(labels, int),
+        np.array(answers, int),
+        np.array(images, np.uint8).reshape(-1, SIDE, SIDE),
+        np.array(numbers, int),
+        len(data.texts) - len(wrong),
     )

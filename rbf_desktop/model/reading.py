@@ -16,6 +16,7 @@ class DigitReading:
     box: Box  # left, top, right, bottom, in the units of the strokes or the picture's pixels
     image: Array = field(compare=False, repr=False)  # the 28×28 that the network saw
     strokes: Strokes = field(compare=False, repr=False)
+    taught: bool = False  # whether this very ink is one of the lessons
 
     @property
     def sure(self) -> bool:

@@ -143,6 +143,7 @@ class Recognizer:
                 box=box,
                 image=images[index],
                 strokes=ink.strokes(group),
+                taught=bool(taught[index]),
             )
 
         first = 0

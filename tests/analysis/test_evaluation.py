@@ -3,7 +3,9 @@ import pytest
 from scipy.stats import binomtest
 from sklearn import metrics
 
+from rbf_desktop import RBFError, Recognizer
 from rbf_desktop.analysis.evaluation import MISCUT, evaluate
+from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.dataset import Drawings
 from tests.writing import write
@@ -31,3 +33,19 @@ def test_a_drawing_is_right_when_its_whole_text_is(builtin, digits):
     assert result.confusion[1, 7] == result.confusion[4, MISCUT] == 1
     assert result.recall[9] is None
     assert drain(evaluate(builtin, [data, digits])).count == 1503
+
+
+def test_taught_samples_do_not_count(small, digits):
+    before = drain(evaluate(small, [digits]))
+    mistake = before.wrong.argmax()
+    lesson = Lesson(int(digits.labels[mistake]), digits.images[mistake], ())
+    after = drain(evaluate(Recognizer(small.model, [lesson]), [digits]))
+    assert (after.count, after.taught) == (1499, 1)
+    assert mistake + 1 not in after.numbers
+    assert "1 left out as taught" in after.headline()
+
+    data = Drawings("d", [tuple(write("2")), tuple(write("7"))], ["2", "1"])
+    taught = small.teach(write("7", size=33), 1)
+    assert drain(evaluate(taught, [data])).labels.tolist() == [2]
+    with pytest.raises(RBFError, match="every sample was taught"):
+        drain(evaluate(taught.teach(write("2"), 2), [data]))

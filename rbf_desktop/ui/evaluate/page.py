@@ -141,9 +141,8 @@ class EvaluatePanel(QWidget):
     def _put_on_canvas(self, index: QModelIndex) -> None:
         if self.result and index.isValid():
             chosen = self._shown[index.row()]
-            title = (
-                f"{self.result.name}, digit {chosen + 1:,}, labelled {self.result.labels[chosen]}"
-            )
+            number, label = self.result.numbers[chosen], self.result.labels[chosen]
+            title = f"{self.result.name}, number {number:,}, labelled {label}"
             if title != self._workspace.sheet.title:
                 self._workspace.show(digit_sheet(self.result.images[chosen], title))
 
