@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 Key = QKeySequence.StandardKey
 
@@ -14,6 +15,7 @@ class Command(NamedTuple):
     text: str
     run: Callable[[], object]
     keys: Sequence[str | Key] = ()
+    scope: QWidget | None = None  # the keys work only while the focus is in it
 
 
 def make_action(window: QMainWindow, command: Command) -> QAction:
@@ -24,7 +26,9 @@ def make_action(window: QMainWindow, command: Command) -> QAction:
         shortcuts += [one for one in found if one not in shortcuts]  # a double one would never fire
     action.setShortcuts(shortcuts)
     action.triggered.connect(lambda: command.run())
-    window.addAction(action)
+    if command.scope:
+        action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    (command.scope or window).addAction(action)
     return action
 
 

@@ -18,14 +18,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.storage.models.model_file import SUFFIX
 from rbf_desktop.storage.names import PICTURE_SUFFIXES, looks_like_data
-from rbf_desktop.ui.app.menus import Command, Key, build_menus, make_action
+from rbf_desktop.ui.app.menus import Command, Key, build_menus
 from rbf_desktop.ui.app.model_files import ModelFiles, last_document
 from rbf_desktop.ui.app.model_status import ModelStatus
 from rbf_desktop.ui.common import dialogs
-from rbf_desktop.ui.common.widgets import describe
+from rbf_desktop.ui.common.widgets import DELETE_KEYS, describe
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.panel import DrawingPanel
@@ -43,6 +42,7 @@ Click a digit, or use ← and →, to select it.
 P: pen.  E: eraser.  Esc: clear.
 Ctrl+Z, Ctrl+Shift+Z: undo, redo.  Ctrl+C: copy the text.
 Ctrl+T: train.  Ctrl+1 to Ctrl+5: go to a tab."""
+_CLEAR_KEYS = ("Esc", *DELETE_KEYS)
 
 
 class MainWindow(QMainWindow):
@@ -116,9 +116,9 @@ class MainWindow(QMainWindow):
                     Command("copy", "&Copy Text", self._copy, [Key.Copy]),
                     Command("paste", "Pa&ste Picture", self._paste, [Key.Paste]),
                     None,
-                    Command("pen", "&Pen", drawing.pen.click, ["P"]),
-                    Command("eraser", "&Eraser", drawing.eraser.click, ["E"]),
-                    Command("clear", "C&lear", drawing.start_over, ["Esc", "Del", "Backspace"]),
+                    Command("pen", "&Pen", drawing.pen.click, ["P"], drawing),
+                    Command("eraser", "&Eraser", drawing.eraser.click, ["E"], drawing),
+                    Command("clear", "C&lear", drawing.start_over, _CLEAR_KEYS, drawing),
                 ],
                 "&View": [
                     Command(name, name, partial(self.show_tab, name), [f"Ctrl+{number}"])
@@ -139,11 +139,6 @@ class MainWindow(QMainWindow):
                 ],
             },
         )
-        for digit in range(DIGITS):
-            teach = partial(workspace.teach, digit)
-            make_action(self, Command("", f"Teach {digit}", teach, [str(digit)])).setAutoRepeat(
-                False
-            )
 
     def show_tab(self, name: str) -> QWidget:
         page = self._pages[name]

@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent, QPixmap, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -26,6 +26,7 @@ from rbf_desktop.ui.common import theme
 CENTER = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 STRETCH = None
+DELETE_KEYS = ("Del", "Backspace")
 
 Item = QWidget | QLayout | None
 Index = QModelIndex | QPersistentModelIndex
@@ -65,6 +66,15 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name.replace("&", ""))
     widget.setAccessibleDescription(tip)
     widget.setToolTip(f"<p>{escape(tip)}</p>" if tip else "")  # rich text wraps
+
+
+def on_keys(widget: QWidget, keys: Sequence[str], action: Callable[[], object]) -> None:
+    """These keys do `action` while the widget has the focus."""
+    shortcut = QShortcut(widget)
+    shortcut.setKeys([QKeySequence(key) for key in keys])
+    shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+    shortcut.setAutoRepeat(False)
+    shortcut.activated.connect(action)
 
 
 def label(text: str = "", wrap: bool = False) -> QLabel:

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from rbf_desktop.errors import RBFError
-from rbf_desktop.ink.pieces import enclose
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.model import Model
 from rbf_desktop.model.reading import DigitReading, Reading
@@ -120,12 +119,9 @@ class Workspace(QObject):
             self.reading_changed.emit()
 
     def teach(self, label: int) -> None:
-        """The selected digit is `label`. With none chosen, a digit that was split is joined."""
+        """The selected digit is `label`."""
         index, digits = self.selected_index, self.reading.digits
         if index is None:
-            return
-        if self._chosen is None and len(digits) > 1 and self._could_be_one(label):
-            self.teach_text(str(label))
             return
         text = "".join(str(label if i == index else d.digit) for i, d in enumerate(digits))
         lesson = Lesson(label, digits[index].image.copy(), digits[index].strokes)
@@ -136,13 +132,6 @@ class Workspace(QObject):
                 return
         self._chosen = index
         self.change_lessons([lesson], (), f"Taught: this is a {label}.")
-
-    def _could_be_one(self, label: int) -> bool:
-        ink = self.sheet.ink()
-        box = enclose(ink.boxes)
-        if box.width > 1.3 * box.height:
-            return False
-        return bool(self.recognizer.outputs(ink.images([range(len(ink.boxes))]))[0, label] > 0.25)
 
     def teach_text(self, text: str) -> None:
         try:

@@ -1,6 +1,7 @@
 """The left half of the window: tools, canvas and answer."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from rbf_desktop.ui.common import theme
@@ -45,6 +46,13 @@ class DrawingPanel(QWidget):
         self.setLayout(column(bar, (self.canvas, 1), self.answer))
         workspace.reading_changed.connect(self._enable)
         self._enable()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys come here only while the focus is on the canvas or its buttons."""
+        if event.text().isdecimal() and not event.isAutoRepeat():
+            self._workspace.teach(int(event.text()))
+        else:
+            super().keyPressEvent(event)
 
     def _use(self, eraser: bool) -> None:
         self.canvas.erasing = eraser

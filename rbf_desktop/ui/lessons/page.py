@@ -1,10 +1,10 @@
 """The Lessons tab."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from rbf_desktop.model.alphabet import DIGITS
@@ -12,7 +12,17 @@ from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.storage.datasets.drawings import write_lessons
 from rbf_desktop.ui.common import dialogs
 from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
-from rbf_desktop.ui.common.widgets import STRETCH, Thumbnails, button, caption, choice, column, row
+from rbf_desktop.ui.common.widgets import (
+    DELETE_KEYS,
+    STRETCH,
+    Thumbnails,
+    button,
+    caption,
+    choice,
+    column,
+    on_keys,
+    row,
+)
 from rbf_desktop.ui.common.workspace import Workspace
 
 
@@ -28,7 +38,11 @@ class LessonsPanel(QWidget):
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.undo = button("Undo", workspace.undo_lesson, "Undo the latest change to the lessons.")
         self.label = choice("New label", "The right digit.", {str(d): d for d in range(DIGITS)})
-        self.relabel = button("Relabel as", self._relabel, "Give the selected lessons this label.")
+        self.relabel = button(
+            "Relabel as",
+            lambda: self._relabel(self.label.currentData()),
+            "Give the selected lessons this label.",
+        )
         self.delete = button("Delete", self.delete_selected, "Forget the selected lessons.")
         self.export = button("Export…", self._export, "Save all lessons as a drawings file.")
         self.setLayout(
@@ -39,20 +53,13 @@ class LessonsPanel(QWidget):
             )
         )
         self.list.selectionModel().selectionChanged.connect(self._enable)
+        on_keys(self.list, DELETE_KEYS, self.delete_selected)
+        for digit in range(DIGITS):
+            on_keys(self.list, [str(digit)], partial(self._relabel, digit))
         self.list.activated.connect(self._put_on_canvas)
         workspace.model_changed.connect(self._refresh)
         workspace.reading_changed.connect(self._enable)
         self._refresh()
-
-    def event(self, event: QEvent) -> bool:
-        """Here the Delete key is for the selected lessons, not for the canvas."""
-        deleting = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-        if isinstance(event, QKeyEvent) and event.key() in deleting and self.list.hasFocus():
-            if event.type() == QEvent.Type.KeyPress:
-                self.delete_selected()
-            event.accept()
-            return True
-        return super().event(event)
 
     def _refresh(self) -> None:
         lessons = self._workspace.document.lessons
@@ -70,10 +77,9 @@ class LessonsPanel(QWidget):
     def _selected(self) -> list[Lesson]:
         return [self._workspace.document.lessons[i.row()] for i in self.list.selectedIndexes()]
 
-    def _relabel(self) -> None:
-        label = self.label.currentData()
-        changed = [replace(lesson, label=label) for lesson in self._selected()]
-        self._workspace.change_lessons(changed, (), f"Relabelled as {label}.")
+    def _relabel(self, label: int) -> None:
+        if changed := [replace(lesson, label=label) for lesson in self._selected()]:
+            self._workspace.change_lessons(changed, (), f"Relabelled as {label}.")
 
     def delete_selected(self) -> None:
         if chosen := self._selected():

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from tests.ui.user import LEFT, RIGHT, drag, wait_until
-from tests.writing import coverage, paint
+from tests.writing import coverage, paint, write
 
 
 def test_answers_while_the_pen_is_down_and_not_when_empty(user):
@@ -116,3 +116,20 @@ def test_digits_typed_into_a_field_teach_nothing(user):
     user.trainer.form.seed.setFocus(Qt.FocusReason.TabFocusReason)
     user.press("4")
     assert (user.trainer.form.seed.value(), user.answer) == (4, "7")
+
+
+def test_a_key_teaches_only_the_selected_digit_of_a_narrow_number(user):
+    for stroke in write("64", 10, 0, 60, 200):
+        drag(user.canvas, stroke * [0.6, 1] + [60, 0])
+    assert user.answer == "64"
+    user.press("4")
+    assert (user.answer, len(user.workspace.document.lessons)) == ("64", 1)
+
+
+def test_keys_leave_the_canvas_alone_while_the_focus_is_elsewhere(user):
+    user.draw("7")
+    for widget in (user.trainer.runs.table, user.find("train"), user.tab("Lessons").list):
+        widget.setFocus()
+        for key in ("3", "Del", "Backspace", "Esc", "E"):
+            user.press(key)
+    assert (user.answer, user.workspace.document.lessons, user.canvas.erasing) == ("7", (), False)

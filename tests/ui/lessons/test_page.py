@@ -15,3 +15,13 @@ def test_lessons_are_listed_relabelled_exported_deleted_and_undone(user, tmp_pat
     for text in "917":
         user.click(panel.undo)
         assert user.answer == text
+
+
+def test_a_digit_key_relabels_the_selected_lesson(user):
+    user.draw("7")
+    user.press("1")
+    user.click("clear")
+    user.draw("3")
+    user.click_item(user.tab("Lessons").list, 0)
+    user.press("2")
+    assert ([one.label for one in user.workspace.document.lessons], user.answer) == ([2], "3")
