@@ -9,14 +9,12 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPaintEvent, QPixmap, Q
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
-    QDoubleSpinBox,
     QLabel,
     QLayout,
     QListView,
     QProgressBar,
     QPushButton,
     QSizePolicy,
-    QSpinBox,
     QWidget,
 )
 
@@ -105,29 +103,6 @@ def choice(name: str, tip: str, options: dict[str, Any]) -> QComboBox:
         widget.addItem(text, value)
     describe(widget, name, tip)
     return widget
-
-
-def whole_number(name: str, tip: str, low: float, high: float) -> QSpinBox:
-    widget = QSpinBox()
-    widget.setRange(int(low), int(high))
-    describe(widget, name, tip)
-    return widget
-
-
-class Decimal(QDoubleSpinBox):
-    """For values that span decades: no trailing zeros, and each step doubles or halves."""
-
-    def __init__(self, name: str, tip: str, low: float, high: float) -> None:
-        super().__init__()
-        self.setDecimals(8)
-        self.setRange(low, high)
-        describe(self, name, tip)
-
-    def textFromValue(self, value: float) -> str:
-        return f"{value:.8f}".rstrip("0").rstrip(".").replace(".", self.locale().decimalPoint())
-
-    def stepBy(self, steps: int) -> None:
-        self.setValue(float(f"{max(self.value(), 1e-8) * 2.0**steps:.2g}"))
 
 
 class Bar(QProgressBar):

@@ -11,17 +11,16 @@ from rbf_desktop.analysis.playground import BACKPROP, PATTERNS, Playground, Poin
 from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.common.number_field import NumberField
 from rbf_desktop.ui.common.plots import Plot, export_buttons
 from rbf_desktop.ui.common.widgets import (
     STRETCH,
-    Decimal,
     button,
     caption,
     choice,
     column,
     label,
     row,
-    whole_number,
 )
 from rbf_desktop.ui.playground.plane import PlaneView
 
@@ -47,11 +46,11 @@ class PlaygroundPanel(QWidget):
         self.playground: Playground | None = None
         self.pattern = choice("Points", "The two classes to tell apart.", dict.fromkeys(PATTERNS))
         self.method = choice("Method", "The kind of network, and how it learns.", _METHODS)
-        self.units = whole_number("Units", "How many hidden units.", 1, 100)
+        self.units = NumberField("Units", "How many hidden units.", 1, 100, whole=True)
         self.units.setValue(Setup.units)
-        self.width_scale = Decimal("Width", "How far each unit reaches at the start.", 0.1, 10)
+        self.width_scale = NumberField("Width", "How far each unit reaches at the start.", 0.1, 10)
         self.width_scale.setValue(Setup.width)
-        self.rate = Decimal("Rate", "The size of each step of descent.", 0.0001, 10)
+        self.rate = NumberField("Rate", "The size of each step of descent.", 0.0001, 10)
         self.rate.setValue(0.05)
         self.run = button("Run", lambda: self._set_running(not self._timer.isActive()))
         self.step = button("Step", self._step_once, "Learn for one step.")
@@ -124,7 +123,7 @@ class PlaygroundPanel(QWidget):
 
     def _rebuild(self) -> None:
         method = self.method.currentData()
-        setup = Setup(method, self.units.value(), self.width_scale.value(), self._seed)
+        setup = Setup(method, int(self.units.value()), self.width_scale.value(), self._seed)
         both_classes = len(set(self._points[1].tolist())) == 2
         self.playground = Playground(self._points, setup) if both_classes else None
         self._about.setText(_LINES if method == BACKPROP else _BUMPS)

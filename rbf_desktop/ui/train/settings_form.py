@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
 from rbf_desktop.model.settings import FEATURES, PRESETS, RANGES, Settings
-from rbf_desktop.ui.common.widgets import Decimal, choice, describe, label, whole_number
+from rbf_desktop.ui.common.number_field import NumberField
+from rbf_desktop.ui.common.widgets import choice, describe, label
 
 METHODS = {"closed form": CLOSED_FORM, "gradient descent": GRADIENT}
 
@@ -27,32 +28,39 @@ class SettingsForm(QWidget):
             "Directions make about a sixth of the mistakes.",
             {name: name for name in FEATURES},
         )
-        self.centers = whole_number(
+        self.centers = NumberField(
             "Centers",
             "How many hidden units. More read better, and train slower.",
             *RANGES["centers"],
+            whole=True,
         )
-        self.width_scale = Decimal(
+        self.width_scale = NumberField(
             "Width",
             "How far each unit reaches, as a multiple of the automatic width. Narrow units "
             "memorize; wide ones blur.",
             *RANGES["width"],
         )
-        self.ridge = Decimal(
+        self.ridge = NumberField(
             "Regularization",
             "A penalty on large weights. More gives a smoother fit.",
             *RANGES["ridge"],
         )
-        self.epochs = whole_number(
-            "Epochs", "How often gradient descent goes through the data.", 0, RANGES["epochs"][1]
+        self.epochs = NumberField(
+            "Epochs",
+            "How often gradient descent goes through the data.",
+            0,
+            RANGES["epochs"][1],
+            whole=True,
         )
         self.epochs.setSpecialValueText("automatic")
-        self.rate = Decimal(
+        self.rate = NumberField(
             "Rate",
             "The size of gradient descent's steps. Too large, and it diverges.",
             *RANGES["rate"],
         )
-        self.seed = whole_number("Seed", "The same seed gives the same model.", *RANGES["seed"])
+        self.seed = NumberField(
+            "Seed", "The same seed gives the same model.", *RANGES["seed"], whole=True
+        )
         self.move_centers = QCheckBox("Move the centers too")
         describe(self.move_centers, "Move the centers", "Let gradient descent move the centers.")
 
@@ -94,11 +102,11 @@ class SettingsForm(QWidget):
             self._preset,
             solver=self.method.currentData(),
             features=self.features.currentData(),
-            centers=self.centers.value(),
-            width=self.width_scale.value(),
-            ridge=self.ridge.value(),
-            epochs=self.epochs.value() or None,
-            rate=self.rate.value(),
-            seed=self.seed.value(),
+            centers=int(self.centers.number()),
+            width=self.width_scale.number(),
+            ridge=self.ridge.number(),
+            epochs=int(self.epochs.number()) or None,
+            rate=self.rate.number(),
+            seed=int(self.seed.number()),
             move_centers=self.move_centers.isChecked(),
         )

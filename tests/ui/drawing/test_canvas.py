@@ -115,7 +115,7 @@ def test_digits_typed_into_a_field_teach_nothing(user):
     user.click(user.trainer.advanced)
     user.trainer.form.seed.setFocus(Qt.FocusReason.TabFocusReason)
     user.press("4")
-    assert (user.trainer.form.seed.value(), user.answer) == (4, "7")
+    assert (user.trainer.form.seed.number(), user.answer) == (4, "7")
 
 
 def test_a_key_teaches_only_the_selected_digit_of_a_narrow_number(user):
