@@ -4,11 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from rbf_desktop.engine.fitting import SOLVERS
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.settings import FEATURES, PRESETS
+from rbf_desktop.storage.files import as_path
 
 _COMMANDS = ("train", "evaluate", "predict", "info")
 _SOURCES = "an IDX, .csv, .npz or .jsonl file, a folder, or 'builtin'"
@@ -24,7 +24,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, prog="rbf-desktop")
 
     train = commands.add_parser("train", help="train a model and save it")
-    train.add_argument("-o", "--output", required=True, type=Path, metavar="MODEL")
+    train.add_argument("-o", "--output", required=True, metavar="MODEL")
     train.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
     train.add_argument("--method", choices=SOLVERS, dest="solver")
     train.add_argument(
@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     predict = commands.add_parser("predict", help="read the digits in pictures")
     predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, or a folder of them")
     for command in (evaluate, predict):
-        command.add_argument("--model", type=Path, help="default: the built-in model")
+        command.add_argument("--model", help="default: the built-in model")
         command.add_argument("--json", action="store_true", help="print JSON")
     for command in (train, evaluate):
         command.add_argument(
@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     info = commands.add_parser("info", help="show how a model was trained")
-    info.add_argument("model", nargs="?", type=Path, metavar="MODEL")
+    info.add_argument("model", nargs="?", metavar="MODEL")
     return parser
 
 
@@ -68,7 +68,7 @@ def _is_for_the_window(words: Sequence[str]) -> bool:
     return (
         word not in _COMMANDS
         and not word.startswith("-")
-        and (not word.isalpha() or Path(word).is_file())
+        and (not word.isalpha() or os.path.isfile(word))
     )
 
 
@@ -79,17 +79,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if _is_for_the_window(words):
             from rbf_desktop.ui.app.launch import launch
 
-            return launch(Path(words[0]) if words else None)
+            return launch(as_path(words[0]) if words else None)
         options = _parser().parse_args(words)
         from rbf_desktop.cli import commands
 
-        return commands.run(options)
+        status = commands.run(options)
+        sys.stdout.flush()  # here a failure can still be reported
+        return status
     except RBFError as error:
         print(f"rbf-desktop: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("rbf-desktop: cancelled", file=sys.stderr)
         return 130
-    except BrokenPipeError:  # as after `| head`; Python would complain again when it exits
+    except OSError as error:  # of the output: files report their errors as RBFError
+        if not isinstance(error, BrokenPipeError):  # as after `| head`, which is no fault
+            print(f"rbf-desktop: could not write the output: {error.strerror}", file=sys.stderr)
+        # Python would complain again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -14,12 +14,14 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 from rbf_desktop.analysis.evaluation import MISCUT, Evaluation, evaluate
+from rbf_desktop.errors import RBFError
+from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading
 from rbf_desktop.model.settings import Settings, preset
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.progress import Progress, Steps, drain, time_left
 from rbf_desktop.storage.datasets.sources import BUILTIN
-from rbf_desktop.storage.files import FileError
+from rbf_desktop.storage.files import FileError, as_path, file_errors
 from rbf_desktop.training.pipeline import train
 
 T = TypeVar("T")
@@ -53,17 +55,33 @@ def _with_bar(steps: Steps[T], delay: float = 0.0) -> T:
 def _train(options: Namespace) -> int:
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
     settings = preset(options.preset, **{k: v for k, v in given.items() if v is not None})
-    output: Path = options.output
-    # Found out before the training, not after it.
-    if output.is_dir() or not os.access(output.parent, os.W_OK):
-        reason = "it is a folder" if output.is_dir() else "its folder is missing or read-only"
-        raise FileError(output, f"cannot be saved: {reason}")
+    output = as_path(options.output)
+    _lessons_to_keep(output)  # any refusal comes before the training, not after it
     model = _with_bar(train(settings, options.data or [BUILTIN], options.transpose))
-    Recognizer(model).save(output)
+    recognizer = Recognizer(model, _lessons_to_keep(output))
+    recognizer.save(output)
     print(f"Saved {output}: {len(model.network.units):,} centers, {model.record.verdict}")
+    if recognizer.lessons:
+        print(f"Lessons carried over: {len(recognizer.lessons):,}")
     if model.record.warning:
         print(f"rbf-desktop: {model.record.warning}", file=sys.stderr)
     return 0
+
+
+def _lessons_to_keep(output: Path) -> tuple[Lesson, ...]:
+    """Those of the model that `output` will replace. Nothing but a model may be replaced."""
+    with file_errors(output):
+        if output.is_dir() or not os.access(output.parent, os.W_OK):
+            reason = "it is a folder" if output.is_dir() else "its folder is missing or read-only"
+            raise RBFError(f"cannot be saved: {reason}")
+        if not output.exists() or (output.is_file() and not output.stat().st_size):
+            return ()
+        if not output.is_file():
+            raise RBFError("cannot be saved: it is not a regular file")
+    try:
+        return Recognizer.load(output).lessons
+    except FileError as error:
+        raise FileError(output, f"will not be replaced: {error.reason}") from error
 
 
 def _evaluate(options: Namespace) -> int:
@@ -92,12 +110,12 @@ def _predict(options: Namespace) -> int:
     )  # brings scipy, which the others may not need
 
     recognizer = Recognizer.load(options.model)
-    alone = len(options.files) == 1 and not Path(options.files[0]).is_dir()
+    alone = len(options.files) == 1 and not os.path.isdir(options.files[0])
     failed = False
     for name, result in read_pictures(recognizer, options.files):
         if isinstance(result, str):
             failed = True
-            print(f"rbf-desktop: {name}: {result}", file=sys.stderr)
+            print(f"rbf-desktop: {FileError(name, result)}", file=sys.stderr)
             if options.json:
                 print(json.dumps({"file": name, "error": result}))
         elif options.json:

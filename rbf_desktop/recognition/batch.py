@@ -15,7 +15,7 @@ from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import blocks
 from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.parallel import WORKERS
-from rbf_desktop.storage.files import FileError, file_errors
+from rbf_desktop.storage.files import FileError, as_path, file_errors
 from rbf_desktop.storage.pictures import open_picture, pictures_in
 
 Outcome = tuple[str, Reading | str]  # a file's name, and its reading or what is wrong with it
@@ -45,7 +45,7 @@ def read_pictures(recognizer: Recognizer, names: Sequence[str]) -> Iterator[Outc
 def _files(name: str) -> list[str]:
     """A folder's pictures. Any other name stands for itself, and is judged when it is read."""
     try:
-        inside = [str(file.relative_to(name)) for file in pictures_in(Path(name))]
+        inside = [str(file.relative_to(name)) for file in pictures_in(as_path(name))]
     except FileError:
         return [name]
     return [name.rstrip("/" + os.sep) + os.sep + file for file in inside] or [name]
@@ -73,7 +73,7 @@ def _read(recognizer: Recognizer, names: list[str]) -> list[Outcome]:
 def _ink(name: str) -> Ink | str:
     try:
         with file_errors(name):
-            if Path(name).is_dir() and not pictures_in(Path(name)):
+            if as_path(name).is_dir() and not pictures_in(Path(name)):
                 return "the folder holds no pictures"
             return picture_ink(open_picture(name))
     except FileError as error:

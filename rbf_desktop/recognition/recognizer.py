@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,6 +23,7 @@ from rbf_desktop.model.reading import DigitReading, Reading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.parallel import map_rows
 from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.files import as_path
 from rbf_desktop.storage.models.model_file import read_model, write_model
 
 if TYPE_CHECKING:
@@ -44,18 +44,18 @@ class Recognizer:
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Recognizer":
         """Open a model file, or the built-in model."""
-        return cls(*read_model(resources.BUILTIN_MODEL if path is None else Path(path)))
+        return cls(*read_model(resources.BUILTIN_MODEL if path is None else as_path(path)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model and its lessons. If that fails, an existing file stays as it was."""
-        write_model(Path(path), self.model, self.lessons)
+        write_model(as_path(path), self.model, self.lessons)
 
     def read_strokes(self, strokes: Iterable[ArrayLike]) -> Reading:
         """Read strokes, each a list of [x, y] points with y pointing down, in any unit."""
         return self.read_inks([StrokeInk(as_strokes(strokes))])[0]
 
-    def read_picture(self, picture: "str | PathLike[str] | Image") -> Reading:
-        """Read a picture file or a PIL image."""
+    def read_picture(self, picture: "str | PathLike[str] | Image | Array") -> Reading:
+        """Read a picture file, a PIL image, or an array of gray levels or RGB(A) colors."""
         # Imported here because scipy and pillow would slow down every start.
         from rbf_desktop.ink.pictures.picture_ink import picture_ink
         from rbf_desktop.storage.pictures import open_picture

@@ -7,7 +7,7 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
@@ -19,8 +19,20 @@ class FileError(RBFError):
     """A problem with one file, which the message names."""
 
     def __init__(self, path: Path | str, reason: str) -> None:
-        super().__init__(f"{path}: {reason}")
-        self.reason = reason
+        super().__init__(path, reason)  # pickle calls the class with these again
+        self.path, self.reason = path, reason
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}" if self.path else self.reason
+
+
+def as_path(name: str | os.PathLike[str]) -> Path:
+    """`Path` alone would take an empty name for the current folder."""
+    if not isinstance(name, str | os.PathLike):
+        raise RBFError(f"a file name is needed, not {type(name).__name__}")
+    if name == "" or "\0" in str(name):
+        raise FileError("", "the file name is empty" if name == "" else "a file name holds a NUL")
+    return Path(name)
 
 
 @contextmanager
@@ -52,9 +64,9 @@ def unpacked(path: Path) -> Iterator[tuple[BufferedIOBase, BinaryIO]]:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write beside `path`, and take its place only when everything is on disk."""
-    target = path.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
+        target = Path(os.path.realpath(path))
+        draft = target.parent / f".{secrets.token_hex(6)}.part"
         if target.exists() and not os.access(target, os.W_OK):
             raise FileError(path, "could not be saved: the file is read-only")
         with draft.open("xb") as file:
@@ -69,5 +81,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             finally:
                 file.raw.close()  # without flushing again: the disk may be full
                 draft.unlink(missing_ok=True)
+        _sync_folder(target.parent)
     except OSError as error:
         raise FileError(path, f"could not be saved: {error.strerror or error}") from error
+
+
+def _sync_folder(folder: Path) -> None:
+    """Without it, a power cut can undo the rename. Windows and some drives cannot, nor need to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

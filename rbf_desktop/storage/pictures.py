@@ -6,11 +6,14 @@ import warnings
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.storage.files import file_errors
+from rbf_desktop.ink.image import gray_levels
+from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.storage.files import as_path, file_errors
 from rbf_desktop.storage.names import PICTURE_SUFFIXES, is_system_file
 
 # Pillow's other formats are rare, and some of them start external programs.
@@ -20,12 +23,13 @@ _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "PPM", "TIFF", "WEBP", "AVIF")
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def open_picture(source: str | PathLike[str] | Image.Image) -> Image.Image:
+def open_picture(source: str | PathLike[str] | Image.Image | Array) -> Image.Image:
     """The decoded picture, turned as its EXIF data says."""
-    if isinstance(source, Image.Image):
+    if isinstance(source, Image.Image | np.ndarray):
         with file_errors("the picture"):
-            return _decoded(source)
-    with file_errors(Path(source)), Path(source).open("rb") as file:
+            return _decoded(source if isinstance(source, Image.Image) else _from_array(source))
+    path = as_path(source)
+    with file_errors(path), path.open("rb") as file:
         try:
             picture = Image.open(file, formats=_FORMATS)
         except UnidentifiedImageError as error:
@@ -35,6 +39,17 @@ def open_picture(source: str | PathLike[str] | Image.Image) -> Image.Image:
         except (ValueError, OverflowError, RuntimeError) as error:
             raise RBFError(f"the picture is damaged ({error})") from error
         return _decoded(picture)
+
+
+def _from_array(values: Array) -> Image.Image:
+    if values.ndim == 3 and values.shape[2] == 1:
+        values = values[..., 0]
+    if not values.size or not (values.ndim == 2 or values.shape[2:] in ((2,), (3,), (4,))):
+        raise RBFError(
+            f"an array of shape {values.shape} is not rows of gray levels or of RGB or RGBA colors"
+        )
+    limits.check(values.shape[0] * values.shape[1], limits.PICTURE_PIXELS, "pixels")
+    return Image.fromarray(np.ascontiguousarray(gray_levels(values)))
 
 
 def _decoded(picture: Image.Image) -> Image.Image:

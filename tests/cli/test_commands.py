@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from rbf_desktop import Recognizer
 from rbf_desktop.cli import main
 from rbf_desktop.ui.app import system_libraries
-from tests.writing import coverage, paint
+from tests.writing import coverage, paint, write
 
 
 @pytest.fixture
@@ -72,6 +73,13 @@ def test_a_large_batch_keeps_its_order(run, tmp_path):
     "words, cause",
     [
         (["info", "missing.rbf"], "missing.rbf: No such file"),
+        (["predict", ""], "the file name is empty"),
+        (["evaluate", ""], "the file name is empty"),
+        (["info", ""], "the file name is empty"),
+        (["train", "-o", ""], "the file name is empty"),
+        (["predict", "x" * 300], "too long"),
+        (["evaluate", "x" * 300], "too long"),
+        (["train", "-o", "x" * 300], "too long"),
         (["evaluate", __file__], "a data set is"),
         (["train", "-o", "no/such/folder.rbf"], "folder is missing"),
         (["train", "-o", "m.rbf", "--centers", "99999999"], "between 1 and 10,000"),
@@ -99,3 +107,26 @@ def test_a_missing_display_or_library_is_explained(run, monkeypatch):
     status, _, err = run()
     assert status == 1
     assert "sudo apt install libxcb-cursor0\n" in err
+
+
+def test_training_over_a_model_keeps_its_lessons(run, small, small_file, digits_file):
+    small.teach(write("7"), 2).save(small_file)
+    assert run("train", "-o", small_file, "--data", digits_file, "--centers", 40)[0] == 0
+    model = Recognizer.load(small_file)
+    assert (len(model.model.network.units), model.read_strokes(write("7")).text) == (40, "2")
+
+
+def test_training_replaces_nothing_but_a_model(run, digits_file):
+    before = digits_file.read_bytes()
+    status, _, err = run("train", "-o", digits_file, "--data", digits_file)
+    assert (status, digits_file.read_bytes()) == (1, before)
+    assert "will not be replaced: this is not an RBF Desktop model" in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_output_is_a_message():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "rbf_desktop", "info"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr == "rbf-desktop: could not write the output: No space left on device\n"

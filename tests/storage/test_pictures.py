@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -18,3 +19,9 @@ def test_bad_pictures(tmp_path):
             open_picture(path)
     with pytest.raises(RBFError, match="no pixels"):
         open_picture(Image.new("L", (0, 0)))
+
+
+@pytest.mark.parametrize("shape", [(5,), (0, 3), (3, 40, 40), (2, 9, 9, 3)])
+def test_an_array_that_is_no_picture_is_refused(shape):
+    with pytest.raises(RBFError, match="an array of shape"):
+        open_picture(np.zeros(shape))

@@ -17,6 +17,8 @@ def as_opaque(picture: Image.Image) -> Image.Image:
         values = np.nan_to_num(np.asarray(picture, np.float32), posinf=0, neginf=0)
         low, high = min(values.min(), 0), values.max()
         return Image.fromarray(((values - low) * (255 / (high - low or 1))).astype(np.uint8))
+    if picture.mode == "La":  # Pillow converts it to nothing else
+        picture = picture.convert("LA")
     if picture.mode == "LAB":
         return picture.getchannel("L")
     if picture.has_transparency_data:

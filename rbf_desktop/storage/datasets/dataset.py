@@ -48,20 +48,3 @@ def digit_labels(values: Array, rows: Array | None = None) -> Array:
             row = firsts[index] + 1 if rows is None else rows[firsts[index]]
             raise RBFError(f"row {row}: {error}") from error
     return np.asarray(digits[inverse])
-
-
-def gray_levels(values: Array) -> Array:
-    """Pixels on any one scale (0–1, 0–255, 16 bits, standardized) as uint8."""
-    if values.dtype.kind not in "biuf":
-        raise RBFError("the images are not numbers")
-    low, high = float(values.min()), float(values.max())
-    if not np.isfinite(high - low):
-        raise RBFError("the images hold values that are not finite")
-    if values.dtype == np.uint8 and high > 1:
-        return values
-    low = min(low, 0.0)
-    scale = 1.0 if low == 0 and 2 < high <= 255 else 255 / ((high - low) or 1.0)
-    levels = np.empty(values.shape, np.uint8)
-    for start in range(0, len(values), 4096):
-        levels[start : start + 4096] = (values[start : start + 4096] - low) * scale + 0.5
-    return levels

@@ -8,9 +8,10 @@ import numpy as np
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.image import gray_levels
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.progress import Progress, Steps, drain
-from rbf_desktop.storage.datasets.dataset import digit_labels, gray_levels
+from rbf_desktop.storage.datasets.dataset import digit_labels
 from rbf_desktop.storage.files import FileError, file_errors, unpacked
 from rbf_desktop.storage.names import idx_name
 

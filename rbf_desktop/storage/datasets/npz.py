@@ -7,10 +7,11 @@ import numpy as np
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.image import gray_levels
 from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.storage.archive import open_archive
-from rbf_desktop.storage.datasets.dataset import Part, digit_labels, gray_levels
+from rbf_desktop.storage.datasets.dataset import Part, digit_labels
 
 
 def read_npz(path: Path, part: Part) -> tuple[Array, Array]:

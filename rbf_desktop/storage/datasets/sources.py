@@ -17,7 +17,7 @@ from rbf_desktop.storage.datasets.drawings import read_drawings
 from rbf_desktop.storage.datasets.idx import read_idx
 from rbf_desktop.storage.datasets.npz import read_npz
 from rbf_desktop.storage.datasets.table import read_table
-from rbf_desktop.storage.files import FileError, file_errors
+from rbf_desktop.storage.files import FileError, as_path, file_errors
 from rbf_desktop.storage.names import (
     DRAWINGS_SUFFIXES,
     TABLE_SUFFIXES,
@@ -44,7 +44,7 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
         prefix = "train" if part == "train" else "t10k"
         pair = yield from read_idx(resources.MNIST / f"{prefix}-images-idx3-ubyte.gz")
         return Images(f"MNIST {part}", *pair)
-    path = Path(source)
+    path = as_path(source)
     with file_errors(path):
         path.stat()
         found = _choose(path, part) if path.is_dir() else path

@@ -1,5 +1,6 @@
 """The main window: it puts the panels together and routes the commands."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -191,7 +192,7 @@ class MainWindow(QMainWindow):
 
     def open(self, path: Path) -> None:
         """A model, a data set or a picture."""
-        is_data = path.is_dir() or looks_like_data(path)
+        is_data = os.path.isdir(path) or looks_like_data(path)
         if not is_data and (path.suffix.lower() == SUFFIX or is_zipfile(path)):
             self.files.open(path)
         elif is_data:
