@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -132,9 +132,9 @@ def evaluate(
     for source in sources:
         parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
     columns = [field.name for field in fields(Evaluation)][1:-1]
-    joined = (np.concatenate([getattr(part, column) for part in parts]) for column in columns)
+    joined = {key: np.concatenate([getattr(part, key) for part in parts]) for key in columns}
     name, taught = " and ".join(part.name for part in parts), sum(part.taught for part in parts)
-    result = replace(Evaluation(name, *joined), taught=taught)
+    result = Evaluation(name=name, taught=taught, **joined)
     if not result.count:
         raise RBFError(f"{name}: every sample was taught as a lesson, so none is left to test on")
     return result
@@ -166,7 +166,8 @@ def _on_images(recognizer: Recognizer, data: Images) -> Steps[Evaluation]:
 
 
 def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
-    wrong, confidences, labels, answers, images, numbers = [], [], [], [], [], []
+    wrong, confidences, answers, images, numbers = [], [], [], [], []
+    labels: list[int] = []
     for rows in blocks(len(data.texts), _DRAWINGS_TOGETHER):
         inks = [StrokeInk(strokes) for strokes in data.strokes[rows]]
         readings = zip(inks, data.texts[rows], recognizer.read_inks(inks), strict=True)

@@ -12,7 +12,7 @@ from rbf_desktop.runtime.arrays import Array
 _COUNTER = itertools.count()  # some clocks tick only every 16 ms
 
 
-def _new_id() -> str:
+def new_id() -> str:
     """Unique across windows, and sorting by age."""
     return f"{time.time_ns():020d}-{next(_COUNTER):06d}-{secrets.token_hex(4)}"
 
@@ -22,7 +22,7 @@ class Lesson:
     label: int
     image: Array  # (28, 28) uint8
     strokes: Strokes  # none if it came from a picture
-    id: str = field(default_factory=_new_id)
+    id: str = field(default_factory=new_id)
 
 
 def latest(lessons: Iterable[Lesson]) -> tuple[Lesson, ...]:
@@ -32,3 +32,23 @@ def latest(lessons: Iterable[Lesson]) -> tuple[Lesson, ...]:
         by_image.pop(lesson.image.tobytes(), None)
         by_image[lesson.image.tobytes()] = lesson
     return tuple(by_image.values())
+
+
+Changes = dict[str, Lesson | None]  # by id: a lesson as it is now, or None if it was deleted
+
+
+def changes_between(before: Iterable[Lesson], after: Iterable[Lesson]) -> Changes:
+    """A lesson's ink never changes, only its label."""
+    old, new = ({lesson.id: lesson for lesson in lessons} for lessons in (before, after))
+    changes: Changes = dict.fromkeys(old.keys() - new.keys())
+    return changes | {
+        key: lesson
+        for key, lesson in new.items()
+        if key not in old or old[key].label != lesson.label
+    }
+
+
+def with_changes(lessons: Iterable[Lesson], changes: Changes) -> tuple[Lesson, ...]:
+    """Oldest first."""
+    by_id = {lesson.id: lesson for lesson in lessons} | changes
+    return latest(lesson for _, lesson in sorted(by_id.items()) if lesson)

@@ -1,6 +1,8 @@
 """A trained digit network, with all that is needed to read and to explain."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
 
 from rbf_desktop.engine.calibration import Calibration
 from rbf_desktop.engine.network import Network
@@ -58,6 +60,14 @@ class Model:
     unit_images: Array  # (units, 28, 28) uint8: the mean of the samples nearest to each center
     unit_labels: Array  # (units,): the commonest digit among those, or -1 for "no digit"
     record: TrainingRecord
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for the same network, whatever file it is in."""
+        network, digest = self.network, hashlib.sha256()
+        for values in (network.units.centers, network.units.betas, network.weights, network.bias):
+            digest.update(values.tobytes())
+        return digest.hexdigest()
 
     def describe(self) -> dict[str, str]:
         record, settings = self.record, self.record.settings

@@ -1,14 +1,29 @@
 """The open model: its file, its lessons, and what is unsaved."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 
+from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.model.lessons import Lesson, latest
-from rbf_desktop.model.model import Model
+from rbf_desktop.model.lessons import Changes, Lesson, changes_between, with_changes
 from rbf_desktop.recognition.recognizer import Recognizer
-from rbf_desktop.storage.models.journal import Journal
+from rbf_desktop.storage.files import FileError
+from rbf_desktop.storage.models.journal import Journal, Owner
+from rbf_desktop.storage.models.runs import Run
+
+
+class Keep(Enum):
+    """Which network stays, when another program has put a different one in the file."""
+
+    MINE = auto()
+    THEIRS = auto()
+
+
+class FileChanged(FileError):
+    """Saving would destroy what another program wrote."""
 
 
 class Document:
@@ -17,12 +32,18 @@ class Document:
     def __init__(self, home: Path, path: Path | None = None) -> None:
         """Open a model file, or the built-in model, with any lessons left unsaved last time."""
         self._home = home
+        saved = Recognizer.load(path)
+        self._settle(Path(os.path.realpath(path)) if path else None, saved)
+        lessons, self.waiting = _within_limit(self.lessons, self._journal.read())
+        self.recognizer = Recognizer(self._saved.model, lessons)
+
+    def _settle(self, path: Path | None, saved: Recognizer) -> None:
         self.path = path
-        self._saved = Recognizer.load(path)
-        self._journal = Journal(home, path)
-        self.recognizer = Recognizer(self._saved.model, self._journal.replay(self._saved.lessons))
-        self._seen = {lesson.id for lesson in (*self._saved.lessons, *self.lessons)}
-        self._run_name = ""
+        self.run: Run | None = None  # the training run in use, until it is saved
+        self.recognizer = self._saved = saved
+        owner = Owner.of(path, saved.model, saved.lessons) if path else None
+        self._journal: Journal = Journal.open(self._home, owner)
+        self._changes: Changes = {}  # those made here, and not by another window
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -30,54 +51,76 @@ class Document:
 
     @property
     def name(self) -> str:
-        if self.model_unsaved:
-            return self._run_name
+        if self.run:
+            return self.run.name
         return self.path.name if self.path else "Built-in model"
 
     @property
-    def model_unsaved(self) -> bool:
-        return self.recognizer.model is not self._saved.model
-
-    @property
     def modified(self) -> bool:
-        return self.model_unsaved or self.lessons != self._saved.lessons
+        return bool(self.run or changes_between(self._saved.lessons, self.lessons))
 
-    def use(self, model: Model, name: str) -> None:
+    def use(self, run: Run) -> None:
         """Take a newly trained model. The lessons carry over."""
-        self.recognizer = Recognizer(model, self.lessons)
-        self._run_name = name
+        self.recognizer = Recognizer(run.model, self.lessons)
+        self.run = None if run.model is self._saved.model else run
 
     def change(self, add: Sequence[Lesson] = (), remove: Sequence[Lesson] = ()) -> None:
         """The change holds even if the journal cannot be written, which raises FileError."""
         before = self.lessons
-        gone = {lesson.id for lesson in (*remove, *add)}
-        kept = [lesson for lesson in before if lesson.id not in gone]
-        lessons = sorted(latest([*kept, *add]), key=lambda lesson: lesson.id)
-        self.recognizer = Recognizer(self.recognizer.model, lessons)
-        self._seen.update(lesson.id for lesson in add)
-        self._journal.record(before, self.lessons)
+        asked: Changes = {lesson.id: None for lesson in remove}
+        asked |= {lesson.id: lesson for lesson in add}
+        self.recognizer = Recognizer(self.recognizer.model, with_changes(before, asked))
+        changes = changes_between(before, self.lessons)
+        self._changes |= changes
+        self._journal.record(changes)
 
-    def adopt(self, lost_file: Path) -> int:
-        """Take over the unsaved lessons of a model file that is gone. Returns their number."""
-        journal = Journal(self._home, lost_file)
-        orphans = journal.replay(())
-        if orphans:
-            self.change(orphans)
-            journal.forget(lesson.id for lesson in orphans)
-        return len(orphans)
-
-    def save(self, path: Path) -> None:
-        path = path.resolve()
-        theirs: list[Lesson] = []
-        if self.path and path == self.path.resolve():
-            # Another window may have saved lessons of its own here meanwhile.
-            with suppress(RBFError):
-                theirs = [one for one in Recognizer.load(path).lessons if one.id not in self._seen]
-        recognizer = Recognizer(self.recognizer.model, [*theirs, *self.lessons])
+    def save(self, path: Path, keep: Keep | None = None) -> None:
+        """Over its own file, this merges the lessons, and may raise FileChanged unless told which
+        network to `keep`.
+        """
+        path = Path(os.path.realpath(path))
+        journalled = self._journal.read()
+        if path == self.path:
+            recognizer, waiting = self._merged(path, journalled, keep)
+            settled = journalled.keys() - waiting
+        else:
+            recognizer, waiting = self.recognizer, set()
+            known = {lesson.id for lesson in (*self._saved.lessons, *self.lessons)}
+            settled = journalled.keys() & (known | self._changes.keys())
         recognizer.save(path)
-        self._seen.update(lesson.id for lesson in theirs)
-        self._journal.forget(self._seen)
-        self._journal = Journal(self._home, path)
-        self._journal.forget(self._seen)
-        self.path = path
-        self.recognizer = self._saved = recognizer
+        self._journal.forget(settled)
+        self._settle(path, recognizer)
+        self.waiting = waiting
+        with suppress(FileError):  # it serves only to follow a rename
+            self._journal.note_owner()
+
+    def _merged(
+        self, path: Path, journalled: Changes, keep: Keep | None
+    ) -> tuple[Recognizer, set[str]]:
+        """What the file holds now, with every unsaved change applied."""
+        try:
+            stored = Recognizer.load(path) if os.path.isfile(path) else self._saved
+        except RBFError as error:
+            if keep is not Keep.MINE:
+                raise FileChanged(path, "it no longer holds a model that can be read") from error
+            stored = self._saved
+        theirs = changes_between(self._saved.lessons, stored.lessons)
+        if stored.model.fingerprint != self._saved.model.fingerprint:
+            if keep is None:
+                raise FileChanged(path, "another program has saved a different network in it")
+            # That model may never have had our lessons, so it has not deleted them.
+            theirs = {key: lesson for key, lesson in theirs.items() if lesson}
+        # What is still in the journal is newer than the file, whose writer cleared it.
+        ours = {key: self._changes[key] for key in self._changes.keys() - journalled.keys()}
+        saved = with_changes(self._saved.lessons, ours | theirs)
+        lessons, waiting = _within_limit(saved, journalled)
+        model = stored.model if keep is Keep.THEIRS else self.recognizer.model
+        return Recognizer(model, lessons), waiting
+
+
+def _within_limit(saved: Sequence[Lesson], changes: Changes) -> tuple[tuple[Lesson, ...], set[str]]:
+    """The lessons, and the ids of the newest unsaved ones, for which a model has no room."""
+    lessons = with_changes(saved, changes)
+    unsaved = sorted(changes.keys() & {lesson.id for lesson in lessons}, reverse=True)
+    waiting = set(unsaved[: max(len(lessons) - limits.LESSONS, 0)])
+    return with_changes(saved, {key: changes[key] for key in changes.keys() - waiting}), waiting

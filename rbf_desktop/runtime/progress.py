@@ -1,6 +1,7 @@
 """Long work is a generator of progress events. Each yield is a chance to pause or cancel."""
 
 import math
+import time
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
@@ -67,6 +68,20 @@ def watched(steps: Steps[T], curve: list[CurvePoint]) -> Steps[T]:
         return event
 
     return _relay(steps, note)
+
+
+def timed(steps: Steps[T]) -> Steps[tuple[T, float]]:
+    """The result, and the seconds that it took without any pauses."""
+    started, paused = time.monotonic(), 0.0
+    with closing(steps):
+        while True:
+            try:
+                event = next(steps)
+            except StopIteration as finished:
+                return finished.value, time.monotonic() - started - paused
+            left = time.monotonic()
+            yield event
+            paused += time.monotonic() - left
 
 
 def time_left(elapsed: float, fraction: float) -> str:

@@ -1,6 +1,7 @@
 """Reading with clear errors, and writing that is whole or not at all."""
 
 import gzip
+import json
 import os
 import secrets
 import shutil
@@ -94,3 +95,13 @@ def _sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def write_json(path: Path, fields: object) -> None:
+    """Whole or not at all, in a folder that is made if need be."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(path.parent, f"could not be made: {error.strerror}") from error
+    with replacing(path) as file:
+        file.write(json.dumps(fields).encode())

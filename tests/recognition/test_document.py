@@ -1,11 +1,16 @@
 """No lesson is lost. A document that is simply dropped stands for a killed window."""
 
+import shutil
+from dataclasses import replace
+
 import pytest
 
-from rbf_desktop import RBFError, Recognizer
+from rbf_desktop import RBFError, Recognizer, limits
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
-from rbf_desktop.recognition.document import Document
+from rbf_desktop.recognition.document import Document, FileChanged, Keep
+from rbf_desktop.storage.models.journal import orphans
+from rbf_desktop.storage.models.runs import Run
 from tests.writing import write
 
 
@@ -45,7 +50,7 @@ def test_two_windows_keep_each_others_lessons(tmp_path, small_file):
 def test_lessons_carry_over_to_a_new_model_and_outlive_it(tmp_path, small):
     document = Document(tmp_path)
     teach(document, "7", "1")
-    document.use(small.model, "Run 1")
+    document.use(Run(1, 0.1, 60, small.model.record, small.model))
     teach(document, "3", "8")
     assert document.recognizer.read_strokes(write("7")).text == "1"
     assert labels(Document(tmp_path)) == [1, 8]
@@ -74,3 +79,76 @@ def test_one_damaged_entry_spares_the_others(tmp_path):
     teach(Document(tmp_path), "7", "1")
     (tmp_path / "lessons" / "builtin" / "0.json").write_text('{"label"')
     assert labels(Document(tmp_path)) == [1]
+
+
+def test_saving_keeps_another_windows_deletions_and_new_labels(tmp_path, small_file):
+    first = Document(tmp_path, small_file)
+    for shape, label in ("71", "38", "56"):
+        teach(first, shape, label)
+    first.save(small_file)
+    teach(first, "2", "0")
+    second = Document(tmp_path, small_file)
+    one, eight, _, zero = first.lessons
+    first.change([replace(eight, label=9)], [one, zero])
+    first.save(small_file)
+    teach(second, "4", "7")
+    second.save(small_file)
+    assert labels(Recognizer.load(small_file)) == labels(second) == [6, 7, 9]
+
+
+@pytest.mark.parametrize("keep", Keep)
+def test_a_newer_network_is_never_replaced_unasked(tmp_path, small_file, small, builtin, keep):
+    document = Document(tmp_path, small_file)
+    teach(document, "7", "1")
+    document.save(small_file)
+    teach(document, "5", "6")
+    builtin.teach(write("3"), 8).save(small_file)
+    with pytest.raises(FileChanged, match="different network"):
+        document.save(small_file)
+    assert labels(Recognizer.load(small_file)) == [8]
+    document.save(small_file, keep)
+    stored, kept = Recognizer.load(small_file), small if keep is Keep.MINE else builtin
+    assert (stored.model.fingerprint, labels(stored)) == (kept.model.fingerprint, [1, 6, 8])
+    assert orphans(tmp_path) == []
+
+
+def test_another_kind_of_file_is_never_replaced_unasked(tmp_path, small_file):
+    document = Document(tmp_path, small_file)
+    small_file.write_text("my notes")
+    with pytest.raises(FileChanged):
+        document.save(small_file)
+    assert small_file.read_text() == "my notes"
+
+
+def test_unsaved_lessons_follow_a_rename_but_not_a_copy(tmp_path, small_file, small):
+    teach(Document(tmp_path, small_file), "7", "1")
+    shutil.copy(small_file, tmp_path / "copy.rbf")
+    assert labels(Document(tmp_path, tmp_path / "copy.rbf")) == []
+    small_file.rename(tmp_path / "new.rbf")
+    small.teach(write("3"), 8).save(tmp_path / "same network.rbf")
+    assert labels(Document(tmp_path, tmp_path / "same network.rbf")) == [8]
+    assert labels(Document(tmp_path, tmp_path / "new.rbf")) == [1]
+    assert orphans(tmp_path) == []
+
+
+def test_unsaved_lessons_wait_while_another_model_is_in_their_file(
+    tmp_path, small_file, small, builtin
+):
+    teach(Document(tmp_path, small_file), "7", "1")
+    builtin.save(small_file)
+    assert labels(Document(tmp_path, small_file)) == []
+    assert [len(journal.lessons()) for journal in orphans(tmp_path, small_file)] == [1]
+    small.save(small_file)
+    assert labels(Document(tmp_path, small_file)) == [1]
+
+
+def test_lessons_past_the_limit_wait_for_room(tmp_path, small_file, monkeypatch):
+    monkeypatch.setattr(limits, "LESSONS", 2)
+    windows = [Document(tmp_path, small_file) for _ in range(3)]
+    for window, (shape, label) in zip(windows, ("71", "38", "56"), strict=True):
+        teach(window, shape, label)
+    windows[2].save(small_file)
+    document = Document(tmp_path, small_file)
+    assert (labels(document), len(document.waiting)) == ([1, 8], 1)
+    document.change(remove=document.lessons[:1])
+    assert labels(Document(tmp_path, small_file)) == [6, 8]

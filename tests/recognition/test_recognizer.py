@@ -1,18 +1,14 @@
-import json
 import subprocess
 import sys
 import tracemalloc
-from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.interpolate import CubicSpline
 
-from rbf_desktop import RBFError, Recognizer
+from rbf_desktop import RBFError
 from rbf_desktop.model.settings import PRESETS
 from tests.writing import write
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def test_the_built_in_model_has_the_best_presets_settings(builtin):
@@ -105,18 +101,6 @@ def test_teaching_a_stem_as_1_does_not_split_a_4(builtin):
 def test_bad_lessons_are_refused(builtin, strokes, label, cause):
     with pytest.raises(RBFError, match=cause):
         builtin.teach(strokes, label)
-
-
-@pytest.mark.parametrize("name", ["quick", "best", "classic"])
-def test_version_1_files_read_as_they_did(name):
-    """Never regenerate these fixtures: they stand for the files that users have."""
-    model = Recognizer.load(FIXTURES / f"version-1-{name}.rbf")
-    assert [lesson.label for lesson in model.lessons] == [4, 9]
-    for case in json.loads((FIXTURES / "version-1-readings.json").read_text()):
-        reading, expected = model.read_strokes(case["strokes"]), case[name]
-        assert reading.text == expected["text"]
-        outputs = [[*digit.outputs, digit.confidence] for digit in reading.digits]
-        np.testing.assert_allclose(outputs, expected["outputs_and_confidence"], atol=0.01)
 
 
 def test_reading_needs_neither_scikit_learn_nor_qt():

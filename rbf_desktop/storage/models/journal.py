@@ -1,70 +1,139 @@
-"""Lessons that are not saved in a model file yet.
+"""Changes to lessons that are not saved in a model file yet.
 
 Each change is a small file of its own, written at once. So a quit or a kill loses nothing, and two
-windows never overwrite each other.
+windows never overwrite each other. A journal belongs to a network in a file: it follows the file
+to a new name, waits while the file is away, and never passes to another network.
 """
 
 import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from rbf_desktop.model.lessons import Lesson, latest
-from rbf_desktop.storage.files import FileError, replacing
+from rbf_desktop.errors import RBFError
+from rbf_desktop.model.lessons import Changes, Lesson
+from rbf_desktop.model.model import Model
+from rbf_desktop.storage.files import write_json
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
+from rbf_desktop.storage.models.model_file import read_model
 from rbf_desktop.storage.models.version1 import lesson_fields
 
 _log = logging.getLogger(__name__)
 
+_BUILTIN = "builtin"
+_OWNER_FILE = "model.txt"
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.sha256(os.fsencode("\0".join(texts))).hexdigest()[:24]
+
+
+class Owner(NamedTuple):
+    path: Path
+    network: str  # its fingerprint
+    lessons: str  # a digest of the saved ones, which tells apart files that share a network
+
+    @classmethod
+    def of(cls, path: Path, model: Model, lessons: Sequence[Lesson]) -> "Owner":
+        return cls(path, model.fingerprint, _digest(*sorted(lesson.id for lesson in lessons)))
+
+    def is_in_place(self) -> bool:
+        try:
+            return read_model(self.path)[0].fingerprint == self.network
+        except RBFError:
+            return False
+
 
 class Journal:
-    """The unsaved changes to the lessons of one model file, or of the built-in model."""
+    def __init__(self, folder: Path, owner: Owner | None = None) -> None:
+        self._folder = folder
+        self.owner = owner
 
-    def __init__(self, home: Path, model_file: Path | None) -> None:
-        name = "builtin"
-        if model_file:
-            name = hashlib.sha256(os.fsencode(model_file.resolve())).hexdigest()[:24]
-        self._folder = home / "lessons" / name
+    @classmethod
+    def open(cls, home: Path, owner: Owner | None) -> "Journal":
+        """That of a model file, or of whichever model is built in."""
+        root = home / "lessons"
+        if owner is None:
+            return cls(root / _BUILTIN)
+        journal = cls(root / _digest(str(owner.path), owner.network), owner)
+        journal._take_over(cls(root / _digest(str(owner.path))))  # version 1 went by the path alone
+        for other in _journals(home):
+            was = other.owner
+            moved = was and was.path != owner.path and was._replace(path=owner.path) == owner
+            if was and moved and not was.is_in_place():
+                journal._take_over(other)
+        return journal
 
-    def _entry(self, lesson_id: str) -> Path:
-        return self._folder / f"{lesson_id}.json"
+    def _take_over(self, other: "Journal") -> None:
+        if changes := other.read():
+            try:
+                self.record(changes)
+            except RBFError:
+                _log.exception("could not move the lessons in %s", other._folder)
+            else:
+                other.forget(changes)
 
-    def record(self, before: Sequence[Lesson], after: Sequence[Lesson]) -> None:
-        """An entry holds a lesson as it is now, or null for one that was deleted."""
-        kept, known = {lesson.id for lesson in after}, set(before)
-        changes = [(lesson.id, lesson_fields(lesson)) for lesson in after if lesson not in known]
-        deletions = [(lesson.id, None) for lesson in before if lesson.id not in kept]
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise FileError(self._folder, f"could not be made: {error.strerror}") from error
-        for lesson_id, fields in [*changes, *deletions]:
-            with replacing(self._entry(lesson_id)) as file:
-                file.write(json.dumps({"version": versions.CURRENT, "lesson": fields}).encode())
+    def record(self, changes: Changes) -> None:
+        if self.owner and not os.path.isfile(self._folder / _OWNER_FILE):
+            self.note_owner()
+        for lesson_id, lesson in changes.items():
+            entry = {"version": versions.CURRENT, "lesson": lesson and lesson_fields(lesson)}
+            write_json(self._folder / f"{lesson_id}.json", entry)
 
-    def replay(self, saved: Sequence[Lesson]) -> tuple[Lesson, ...]:
-        """The saved lessons, with every window's changes applied."""
-        lessons = {lesson.id: lesson for lesson in saved}
-        for entry in sorted(self._folder.glob("*.json")):
+    def note_owner(self) -> None:
+        if self.owner:
+            path, network, lessons = self.owner
+            fields = {"path": str(path), "network": network, "lessons": lessons}
+            write_json(self._folder / _OWNER_FILE, {"version": versions.CURRENT, **fields})
+
+    def read(self) -> Changes:
+        """Every window's changes. One that cannot be read stays where it is."""
+        changes: Changes = {}
+        for entry in self._folder.glob("*.json"):
             try:
                 fields, version = json.loads(entry.read_bytes()), 1
                 if fields is not None and "version" in fields:  # 1.0.0 wrote the bare lesson
                     fields, version = fields["lesson"], fields["version"]
-                if fields is None:
-                    lessons.pop(entry.stem, None)
-                else:
-                    lessons[entry.stem] = versions.reader(version).lesson(fields)
+                read = versions.reader(version).lesson
+                changes[entry.stem] = None if fields is None else read(fields)
             except (OSError, *MALFORMED):
                 _log.exception("skipped the unreadable lesson %s", entry)
-        return latest(lessons.values())
+        return changes
+
+    def lessons(self) -> list[Lesson]:
+        return [lesson for lesson in self.read().values() if lesson]
 
     def forget(self, lesson_ids: Iterable[str]) -> None:
-        """These changes are in a model file now."""
+        """These changes are safe elsewhere now."""
         for lesson_id in lesson_ids:
             try:
-                self._entry(lesson_id).unlink(missing_ok=True)
+                (self._folder / f"{lesson_id}.json").unlink(missing_ok=True)
             except OSError:  # replaying a saved change does no harm
                 _log.exception("could not clear the saved lesson %s", lesson_id)
+
+
+def _journals(home: Path) -> Iterator[Journal]:
+    """Those of model files that hold any change."""
+    for folder in sorted(home.glob("lessons/*/")):
+        if folder.name == _BUILTIN or not any(folder.glob("*.json")):
+            continue
+        try:
+            fields = json.loads((folder / _OWNER_FILE).read_bytes())
+            owner = Owner(Path(fields["path"]), fields["network"], fields["lessons"])
+        except (OSError, *MALFORMED):
+            owner = None
+        yield Journal(folder, owner)
+
+
+def orphans(home: Path, path: Path | None = None) -> list[Journal]:
+    """Journals with lessons whose model is not where it was; with `path`, only those from there."""
+    return [
+        journal
+        for journal in _journals(home)
+        if path is None or (journal.owner and journal.owner.path == path)
+        if not (journal.owner and journal.owner.is_in_place()) and journal.lessons()
+    ]

@@ -59,3 +59,11 @@ def read_model(path: Path) -> tuple[Model, list[Lesson]]:
             raise
         except MALFORMED as error:
             raise RBFError(f"the file is damaged: {_MANIFEST} is not valid ({error})") from error
+
+
+def is_model_file(path: Path) -> bool:
+    try:
+        read_model(path)
+    except RBFError:
+        return False
+    return True

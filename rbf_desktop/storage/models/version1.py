@@ -50,11 +50,11 @@ def read_model(archive: Archive, manifest: Any) -> Model:
         Calibration(checked.array(archive, "calibration", np.float64, 3)),
         checked.array(archive, "unit_images", np.uint8, count, SIDE, SIDE),
         labels,
-        _read_record(manifest["training"]),
+        read_record(manifest["training"]),
     )
 
 
-def _read_record(fields: Any) -> TrainingRecord:
+def read_record(fields: Any) -> TrainingRecord:
     """The settings tell how the model was made, so today's ranges do not apply to them."""
     stored = fields["settings"]
     settings = Settings(
@@ -90,9 +90,9 @@ def read_lesson(fields: Any) -> Lesson:
     )
 
 
-def model_fields(model: Model) -> dict[str, Any]:
-    record, settings = model.record, model.record.settings
-    training = {
+def record_fields(record: TrainingRecord) -> dict[str, Any]:
+    settings = record.settings
+    return {
         "settings": {
             "solver": settings.solver,
             "centers": settings.centers,
@@ -113,7 +113,10 @@ def model_fields(model: Model) -> dict[str, Any]:
         "held_out": record.held_out,
         "curve": [(point.done, point.loss, point.error) for point in record.curve],
     }
-    return {"recipe": model.encoder.recipe.name, "training": training}
+
+
+def model_fields(model: Model) -> dict[str, Any]:
+    return {"recipe": model.encoder.recipe.name, "training": record_fields(model.record)}
 
 
 def model_arrays(model: Model) -> dict[str, Array]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.model import Model
+from rbf_desktop.model.model import Model, TrainingRecord
 from rbf_desktop.storage.archive import Archive
 from rbf_desktop.storage.models import version1
 
@@ -15,9 +15,10 @@ CURRENT = 1
 class Reader(NamedTuple):
     model: Callable[[Archive, Any], Model]
     lesson: Callable[[Any], Lesson]
+    record: Callable[[Any], TrainingRecord]
 
 
-_READERS = {1: Reader(version1.read_model, version1.read_lesson)}
+_READERS = {1: Reader(version1.read_model, version1.read_lesson, version1.read_record)}
 
 
 def reader(version: Any) -> Reader:

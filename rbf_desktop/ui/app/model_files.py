@@ -1,29 +1,55 @@
 """Opening and saving models, and remembering which."""
 
+import os
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QMenu, QWidget
 
+from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.recognition.document import Document
-from rbf_desktop.storage.models.model_file import SUFFIX
+from rbf_desktop.recognition.document import Document, FileChanged, Keep
+from rbf_desktop.storage.models.journal import Journal, orphans
+from rbf_desktop.storage.models.model_file import SUFFIX, is_model_file
+from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common import dialogs
+from rbf_desktop.ui.common.dialogs import Button
 from rbf_desktop.ui.common.workspace import Workspace
 
 _RECENT = 8
+_RECOVER = "Model ▸ Recover Lessons"
 
 
-def last_document(home: Path, settings: QSettings) -> tuple[Document, str]:
-    """The model that was open last, with its lessons; or the built-in one, and why."""
+def last_document(home: Path, settings: QSettings, runs: list[Run]) -> tuple[Document, str]:
+    """The model that was open last, with its lessons, and anything to tell the user about it."""
     name = str(settings.value("model", ""))
     try:
-        return Document(home, Path(name) if name else None), ""
+        document = Document(home, Path(name) if name else None)
+        notice = _about_lessons(home, document)
     except RBFError as error:
-        document = Document(home)
-        rescued = 0 if Path(name).exists() else document.adopt(Path(name))
-        return document, f"{error}. Opened the built-in model" + " with its lessons" * bool(rescued)
+        document, notice = Document(home), f"{error}. Opened the built-in model."
+        if orphans(home, Path(name)):
+            notice += f" The unsaved lessons wait for that file, or for {_RECOVER}."
+    for run in runs:
+        if run.id == settings.value("run", ""):
+            try:
+                document.use(run)
+                notice = notice or f"Restored {run.name}, which is not saved yet."
+            except RBFError as error:
+                notice = f"{run.name} could not be restored: {error}"
+    return document, notice
+
+
+def _about_lessons(home: Path, document: Document) -> str:
+    if document.waiting:
+        return (
+            f"A model holds {limits.LESSONS:,} lessons. {len(document.waiting):,} more are kept, "
+            "and join when there is room."
+        )
+    if document.path and orphans(home, document.path):
+        return f"The model that was in this file before has unsaved lessons: see {_RECOVER}."
+    return ""
 
 
 class ModelFiles:
@@ -46,13 +72,38 @@ class ModelFiles:
         if menu.isEmpty():
             menu.addAction("No recent models").setEnabled(False)
 
-    def remember_open_model(self) -> None:
+    def fill_orphans(self, menu: QMenu) -> None:
+        menu.clear()
+        for journal in orphans(self._home):
+            name = journal.owner.path.name if journal.owner else "another model"
+            text = f"{len(journal.lessons()):,} from {name}".replace("&", "&&")
+            menu.addAction(text, partial(self._recover, journal))
+        if menu.isEmpty():
+            menu.addAction("No lessons have lost their model").setEnabled(False)
+
+    def _recover(self, journal: Journal) -> None:
+        lessons = journal.lessons()
+        if self._workspace.change_lessons(lessons, (), "Recovered the lessons."):
+            journal.forget(lesson.id for lesson in lessons)
+
+    def remember_run(self) -> None:
+        run = self._workspace.document.run
+        self._remember("run", run.id if run else "")
+
+    def forget_run(self) -> None:
+        self._remember("run", "")
+
+    def _remember_file(self) -> None:
+        """Only when the user chose it: a file that is away at one start is tried at the next."""
         name = str(self._workspace.document.path or "")
-        if name != self._settings.value("model", ""):
-            self._settings.setValue("model", name)
-            if name:
-                others = [other for other in self.recent() if other != name]
-                self._settings.setValue("recent", [name, *others][:_RECENT])
+        self._remember("model", name)
+        if name:
+            others = [other for other in self.recent() if other != name]
+            self._remember("recent", [name, *others][:_RECENT])
+
+    def _remember(self, key: str, value: object) -> None:
+        if value != self._settings.value(key):
+            self._settings.setValue(key, value)
             self._settings.sync()  # at once: the next start may follow a kill
 
     def _folder(self) -> Path:
@@ -65,17 +116,18 @@ class ModelFiles:
 
     def open(self, path: Path | None) -> None:
         """Open a file, or the built-in model. If that fails, the open model stays."""
-        path = path and path.resolve()
         with dialogs.reporting(self._window):
             document = Document(self._home, path)
-            asked = self._workspace.document.model_unsaved
+            asked = self._workspace.document.run
             if self.may_drop_model():
                 # Saving in answer to the question may have changed the file or its journal.
                 self._workspace.open_document(Document(self._home, path) if asked else document)
+                self._remember_file()
+                self._workspace.noticed.emit(_about_lessons(self._home, self._workspace.document))
 
     def may_drop_model(self) -> bool:
         document = self._workspace.document
-        if not document.model_unsaved:
+        if not document.run:
             return True
         answer = dialogs.ask_to_save(self._window, document.name)
         return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
@@ -83,7 +135,7 @@ class ModelFiles:
     def save(self) -> bool:
         """A newly trained model never replaces the file of the one before it unasked."""
         document = self._workspace.document
-        if document.path is None or document.model_unsaved:
+        if document.path is None or document.run:
             return self.save_as()
         return self._write(document.path)
 
@@ -92,11 +144,28 @@ class ModelFiles:
         path = dialogs.choose_target(self._window, "Save the model", name)
         return path is not None and self._write(path)
 
-    def _write(self, path: Path) -> bool:
-        saved = False
-        with dialogs.reporting(self._window):
-            self._workspace.document.save(path)
-            saved = True
-            self._workspace.refresh()
-            self._workspace.noticed.emit(f"Saved {path}.")
-        return saved
+    def _write(self, path: Path, keep: Keep | None = None) -> bool:
+        try:
+            self._workspace.document.save(path, keep)
+        except FileChanged as change:
+            return self._settle_conflict(path, change.reason)
+        except RBFError as error:
+            dialogs.warn(self._window, str(error))
+            return False
+        self._remember_file()
+        self._workspace.refresh()
+        self._workspace.noticed.emit(f"Saved {path}.")
+        return True
+
+    def _settle_conflict(self, path: Path, reason: str) -> bool:
+        answers = {Button.Yes: "Replace It", Button.Save: "Save As…", Button.Cancel: ""}
+        if is_model_file(path) and not self._workspace.document.run:
+            answers = {Button.Apply: "Add My Lessons to It", **answers}
+        answer = dialogs.ask(self._window, f"{path.name} has changed: {reason}.", "", answers)
+        if answer == Button.Save:
+            chosen = dialogs.choose_target(self._window, "Save the model", path)
+            if chosen and os.path.realpath(chosen) == str(path):  # the chooser has asked
+                return self._write(path, Keep.MINE)
+            return chosen is not None and self._write(chosen)
+        keep = {Button.Yes: Keep.MINE, Button.Apply: Keep.THEIRS}.get(answer)
+        return keep is not None and self._write(path, keep)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from rbf_desktop.storage.models.model_file import SUFFIX
+from rbf_desktop.storage.models.runs import RunStore
 from rbf_desktop.storage.names import PICTURE_SUFFIXES, looks_like_data
 from rbf_desktop.ui.app.menus import Command, Key, build_menus
 from rbf_desktop.ui.app.model_files import ModelFiles, last_document
@@ -48,14 +49,16 @@ _CLEAR_KEYS = ("Esc", *DELETE_KEYS)
 
 class MainWindow(QMainWindow):
     def __init__(self, home: Path) -> None:
-        """`home` is the folder for the settings and the unsaved lessons."""
+        """`home` is the folder for the settings, the unsaved lessons and the runs."""
         super().__init__()
         self._settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
-        document, notice = last_document(home, self._settings)
+        store = RunStore(home)
+        runs = store.load()
+        document, notice = last_document(home, self._settings, runs)
         self.workspace = Workspace(document, self)
         self.files = ModelFiles(self, self.workspace, home, self._settings)
         self.drawing = DrawingPanel(self.workspace)
-        self.train_panel = TrainPanel(self.workspace)
+        self.train_panel = TrainPanel(self.workspace, store, runs)
         # The other tabs are built when first shown, so that the window starts sooner.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "Train": lambda: self.train_panel,
@@ -96,6 +99,8 @@ class MainWindow(QMainWindow):
         files, workspace, drawing = self.files, self.workspace, self.drawing
         recent = QMenu("Open &Recent", self)
         recent.aboutToShow.connect(lambda: files.fill_recent(recent))
+        recover = QMenu("&Recover Lessons", self)
+        recover.aboutToShow.connect(lambda: files.fill_orphans(recover))
         views = enumerate(self._pages, start=1)
         self.commands = build_menus(
             self,
@@ -128,6 +133,7 @@ class MainWindow(QMainWindow):
                 "&Model": [
                     Command("train", "&Train", self._train, ["Ctrl+T"]),
                     Command("text", "Teach the &Whole Text…", drawing.answer.ask_for_text, ["F2"]),
+                    recover,
                     None,
                     Command("info", "&About This Model", self._describe_model, ["Ctrl+I"]),
                     Command("builtin", "Back to the &Built-in Model", partial(files.open, None)),
@@ -163,7 +169,7 @@ class MainWindow(QMainWindow):
         document = self.workspace.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – {dialogs.TITLE}")
         self.setWindowModified(document.modified)
-        self.files.remember_open_model()
+        self.files.remember_run()
 
     def _train(self) -> None:
         self.show_tab("Train")
@@ -235,6 +241,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_drop_model():
             event.ignore()
             return
+        self.files.forget_run()
         self.stop_work()
         self._settings.setValue("size", self.saveGeometry())
         self._settings.setValue("split", self._splitter.saveState())

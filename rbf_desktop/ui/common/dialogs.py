@@ -45,7 +45,8 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
         parent,
         QMessageBox.Icon.Question,
         f"Save the model “{name}”?",
-        "You trained it here, and it is not in a file yet. Your lessons are kept either way.",
+        "It is not in a file of its own yet, and only the latest runs stay on the Train page. "
+        "Your lessons are kept either way.",
     )
     box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
     return Button(box.exec() or Button.Cancel)
@@ -71,6 +72,21 @@ def choose_target(parent: QWidget, title: str, suggestion: Path) -> Path | None:
     if not path.exists():
         return path
     # The chooser asked about the name as typed, not about this one.
-    box = message_box(parent, QMessageBox.Icon.Question, f"Replace {path.name}?", "")
-    box.setStandardButtons(Button.Yes | Button.No)
-    return path if box.exec() == Button.Yes else None
+    return path if confirm(parent, f"Replace {path.name}?") else None
+
+
+def confirm(parent: QWidget, question: str, more: str = "") -> bool:
+    return ask(parent, question, more, {Button.Yes: "", Button.No: ""}) == Button.Yes
+
+
+def ask(parent: QWidget, question: str, more: str, answers: dict[Button, str]) -> Button:
+    """`answers` has each button's text, or none for its usual one. The last is the safe one."""
+    box = message_box(parent, QMessageBox.Icon.Question, question, more)
+    box.setStandardButtons(Button.NoButton)
+    for answer, text in answers.items():
+        added = box.addButton(answer)
+        added.setText(text or added.text())
+    safe = list(answers)[-1]
+    box.setDefaultButton(safe)
+    box.setEscapeButton(safe)
+    return Button(box.exec() or safe)

@@ -43,7 +43,7 @@ class NumberField(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         return f"{value:.10g}".replace(".", self.locale().decimalPoint())
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         value = self.valueFromText(text)
         fits = self.minimum() <= value <= self.maximum() and (value.is_integer() or not self._whole)
         state = QValidator.State.Acceptable if fits else QValidator.State.Intermediate

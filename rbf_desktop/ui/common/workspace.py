@@ -9,10 +9,10 @@ from PySide6.QtGui import QImage
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.model import Model
 from rbf_desktop.model.reading import DigitReading, Reading
 from rbf_desktop.recognition.document import Document
 from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.sheet import Sheet, picture_sheet
 from rbf_desktop.ui.common.worker import FOREGROUND, Worker
 
@@ -59,8 +59,8 @@ class Workspace(QObject):
             history[:] = [edit for edit in history if isinstance(edit, Sheet)]
         self.refresh()
 
-    def use(self, model: Model, name: str) -> None:
-        self.document.use(model, name)
+    def use(self, run: Run) -> None:
+        self.document.use(run)
         self.refresh()
 
     def refresh(self) -> None:
@@ -141,10 +141,14 @@ class Workspace(QObject):
         else:
             self.change_lessons(lessons, (), f"Taught: this is {text}.")
 
-    def change_lessons(self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str) -> None:
-        self._remember(self._apply(_LessonEdit(add, remove)))
+    def change_lessons(self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str) -> bool:
+        """Returns whether the change was made and is on disk."""
+        reverse, stored = self._edit_lessons(_LessonEdit(add, remove))
+        self._remember(reverse)
         self._read()
-        self.noticed.emit(f"{notice} Undo takes that back.")
+        if stored:
+            self.noticed.emit(f"{notice} Undo takes that back.")
+        return stored
 
     @property
     def can_undo(self) -> bool:
@@ -186,11 +190,16 @@ class Workspace(QObject):
             self.pen_moving = False
             previous, self.sheet, self._chosen = self.sheet, edit, None
             return previous
+        return self._edit_lessons(edit)[0]
+
+    def _edit_lessons(self, edit: _LessonEdit) -> tuple[_LessonEdit, bool]:
+        stored = True
         before = set(self.document.lessons)
         try:
             self.document.change(edit.add, edit.remove)
         except RBFError as error:
+            stored = False
             self.failed.emit(f"The lessons could not be stored: {error}")
         after = set(self.document.lessons)
         self.model_changed.emit()
-        return _LessonEdit(list(before - after), list(after - before))
+        return _LessonEdit(list(before - after), list(after - before)), stored

@@ -3,9 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from rbf_desktop.errors import RBFError
 from rbf_desktop.model.model import Model
 from rbf_desktop.model.settings import PRESETS
+from rbf_desktop.runtime.progress import Steps, timed
+from rbf_desktop.storage.models.runs import Run, RunStore
 from rbf_desktop.training.pipeline import train
+from rbf_desktop.ui.common import dialogs
 from rbf_desktop.ui.common.data_picker import DataPicker
 from rbf_desktop.ui.common.widgets import (
     Bar,
@@ -19,7 +23,7 @@ from rbf_desktop.ui.common.widgets import (
 )
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
-from rbf_desktop.ui.train.runs import Run, RunsView
+from rbf_desktop.ui.train.runs import RunsView
 from rbf_desktop.ui.train.settings_form import SettingsForm
 
 _ABOUT = {
@@ -29,9 +33,21 @@ _ABOUT = {
 }
 
 
+def _kept(training: Steps[Model], number: int, store: RunStore) -> Steps[tuple[Run, str]]:
+    """The run, and why it could not be stored, if so."""
+    model, seconds = yield from timed(training)
+    run = Run(number, seconds, len(model.network.units), model.record, model)
+    try:
+        store.add(run)
+    except RBFError as error:
+        return run, str(error)
+    return run, ""
+
+
 class TrainPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, store: RunStore, runs: list[Run]) -> None:
         super().__init__()
+        self._store = store
         self._workspace = workspace
         self.worker = Worker(self)
         self.preset = choice(
@@ -58,7 +74,7 @@ class TrainPanel(QWidget):
         self.progress = Bar("Training progress")
         self.progress.setObjectName("progress")
         self.status = caption(_ABOUT["quick"])
-        self.runs = RunsView()
+        self.runs = RunsView(runs)
         self.setLayout(
             column(
                 row(label("Preset"), self.preset, (self.data.controls, 1), self.advanced),
@@ -73,6 +89,7 @@ class TrainPanel(QWidget):
         self.advanced.toggled.connect(self._show_advanced)
         self.data.changed.connect(self._enable)
         self.runs.chosen.connect(self._use)
+        self.runs.removed.connect(lambda run: store.remove(run.id))
         self.worker.changed.connect(self._enable)
         self.worker.progressed.connect(self.progress.report)
         self.worker.measured.connect(self.runs.add_point)
@@ -105,16 +122,24 @@ class TrainPanel(QWidget):
         if self.train.isEnabled():
             self.progress.report(0, "starting")
             self.status.setText("Until this run is done, the canvas reads with the open model.")
-            self.worker.start(train(self.form.settings(), self.data.sources()), self._finish)
+            training = train(self.form.settings(), self.data.sources())
+            self.worker.start(_kept(training, self.runs.next_number, self._store), self._finish)
 
-    def _finish(self, model: Model) -> None:
-        self.progress.report(1, f"done in {self.worker.seconds:.1f} s")
-        self._use(self.runs.finish(model, self.worker.seconds))
+    def _finish(self, outcome: tuple[Run, str]) -> None:
+        run, problem = outcome
+        self.progress.report(1, f"done in {run.seconds:.1f} s")
+        # A restored run is gone once newer ones have taken its room on disk.
+        kept = [r for r in self.runs.runs if isinstance(r.source, Model) or self._store.holds(r)]
+        self.runs.finish([*kept, run])
+        self._use(run)
+        if problem:
+            self._workspace.failed.emit(f"Save this model soon. It is only in memory: {problem}")
 
     def _use(self, run: Run) -> None:
-        record = run.model.record
-        self.status.setText(f"{run.name} is the open model: {record.verdict}. {record.warning}")
-        self._workspace.use(run.model, run.name)
+        with dialogs.reporting(self):
+            self._workspace.use(run)
+            record = run.record
+            self.status.setText(f"{run.name} is the open model: {record.verdict}. {record.warning}")
 
     def _abandon(self, outcome: str, reason: str) -> None:
         self.runs.abandon()

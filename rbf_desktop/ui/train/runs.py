@@ -1,7 +1,6 @@
-"""The training runs since the window opened: their curves, overlaid, and a table."""
+"""The latest training runs: their curves, overlaid, and a table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from html import escape
 from typing import Any
 
@@ -15,27 +14,33 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rbf_desktop.model.model import Model
 from rbf_desktop.model.settings import PRESETS, Settings
 from rbf_desktop.runtime.progress import CurvePoint
-from rbf_desktop.ui.common import theme
+from rbf_desktop.storage.models.runs import Run
+from rbf_desktop.ui.common import dialogs, theme
 from rbf_desktop.ui.common.plots import Plot, export_buttons
-from rbf_desktop.ui.common.widgets import STRETCH, button, column, describe, make_elastic, row
+from rbf_desktop.ui.common.widgets import (
+    DELETE_KEYS,
+    STRETCH,
+    button,
+    column,
+    describe,
+    make_elastic,
+    on_keys,
+    row,
+)
 
 _SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚"}
 _COLUMNS = ("Run", "Settings", "Centers", "Data", "Time", "Validation error")
 
 
-@dataclass(frozen=True)
-class Run:
-    name: str
-    model: Model
-    seconds: float
+def _symbol(number: int) -> str:
+    return list(_SYMBOLS)[(number - 1) % len(_SYMBOLS)]
 
 
 def _summary(settings: Settings) -> str:
     """The preset, and what was changed about it."""
-    usual = vars(PRESETS[settings.preset])
+    usual = vars(PRESETS.get(settings.preset, settings))
     changed = {k: v for k, v in vars(settings).items() if v != usual[k] and k != "centers"}
     words = {"ridge": "regularization", "solver": "", "features": ""}
     parts = (
@@ -47,11 +52,13 @@ def _summary(settings: Settings) -> str:
 
 class RunsView(QWidget):
     chosen = Signal(object)  # a Run
+    removed = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, runs: list[Run]) -> None:
         super().__init__()
         self.runs: list[Run] = []
         self.live: list[CurvePoint] = []
+        self._number = max((run.number for run in runs), default=0)  # of the latest to finish
         self._curves: list[Any] = []  # of the run under way
         self._plots = (
             Plot(
@@ -87,66 +94,85 @@ class RunsView(QWidget):
         self.table.activated.connect(self._choose)
         describe(self.table, "Runs")
         self.use = button("Use this run", self._choose, "Make the selected run the open model.")
-        self._buttons = [self.use, *export_buttons(both, "training", self._numbers)]
-        for widget in self._buttons:
-            widget.setEnabled(False)
-        layout = column((both, 5), (self.table, 2), row(self.use, STRETCH, *self._buttons[1:]))
+        self.remove = button("Remove", self._remove, "Forget the selected run and its model.")
+        on_keys(self.table, DELETE_KEYS, self._remove)
+        exports = export_buttons(both, "training", self._numbers)
+        self._buttons = [self.use, self.remove, *exports]
+        layout = column((both, 5), (self.table, 2), row(self.use, self.remove, STRETCH, *exports))
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
+        self._show(runs)
+
+    def _selected(self) -> Run | None:
+        return self.runs[self.table.currentRow()] if self.table.currentRow() >= 0 else None
 
     def _choose(self) -> None:
-        if self.table.currentRow() >= 0:
-            self.chosen.emit(self.runs[self.table.currentRow()])
+        if run := self._selected():
+            self.chosen.emit(run)
 
-    def _symbol(self) -> str:
-        return list(_SYMBOLS)[len(self.runs) % len(_SYMBOLS)]
+    def _remove(self) -> None:
+        run = self._selected()
+        if run and dialogs.confirm(self, f"Remove {run.name}?", "Files that you saved stay."):
+            self._show([other for other in self.runs if other is not run])
+            self.removed.emit(run)
+
+    @property
+    def next_number(self) -> int:
+        return self._number + 1
 
     def add_point(self, point: CurvePoint) -> None:
-        color = theme.series(len(self.runs))
-        self._curves = self._curves or [
-            plot.add_curve(color, self._symbol()) for plot in self._plots
-        ]
         self.live.append(point)
-        done, loss, error = np.array(self.live).T
-        self._plots[0].set_curve(self._curves[0], 100 * done, loss)
-        self._plots[1].set_curve(self._curves[1], 100 * done, 100 * error, floor=0.01)
+        self._curves = self._curves or self._add_curves(self.next_number)
+        self._plot(self._curves, self.live)
 
     def abandon(self) -> None:
-        for plot, curve in zip(self._plots, self._curves, strict=False):
-            plot.item.removeItem(curve)
-            if not self.runs:
-                plot.clear()
-        self.live, self._curves = [], []
+        self.live = []
+        self._show(self.runs)
 
-    def finish(self, model: Model, seconds: float) -> Run:
-        number, record = len(self.runs), model.record
-        run = Run(f"Run {number + 1} ({record.settings.preset})", model, seconds)
+    def finish(self, runs: list[Run]) -> None:
+        self.live, self._number = [], runs[-1].number
+        self._show(runs)
+
+    def _add_curves(self, number: int) -> list[Any]:
+        return [plot.add_curve(theme.series(number - 1), _symbol(number)) for plot in self._plots]
+
+    def _plot(self, curves: list[Any], points: Sequence[CurvePoint]) -> None:
+        done, loss, error = np.array(points).T
+        self._plots[0].set_curve(curves[0], 100 * done, loss)
+        self._plots[1].set_curve(curves[1], 100 * done, 100 * error, floor=0.01)
+
+    def _show(self, runs: list[Run]) -> None:
+        self.runs, self._curves = runs, []
+        for plot in self._plots:
+            plot.clear()
+        self.table.setRowCount(len(runs))
+        for line, run in enumerate(runs):
+            self._plot(self._add_curves(run.number), run.record.curve)
+            self._fill_row(line, run)
+        self.table.setCurrentCell(len(runs) - 1, 0)
+        for widget in self._buttons:
+            widget.setEnabled(bool(runs))
+
+    def _fill_row(self, line: int, run: Run) -> None:
+        record = run.record
         cells = (
-            f"{_SYMBOLS[self._symbol()]} {number + 1}",
+            f"{_SYMBOLS[_symbol(run.number)]} {run.number}",
             _summary(record.settings),
-            f"{len(model.network.units):,}",
+            f"{run.units:,}",
             ", ".join(record.sources),
-            f"{seconds:.1f} s",
+            f"{run.seconds:.1f} s",
             f"{record.error:.2%}" if record.held_out else "too few digits",
         )
-        tip = "<br>".join(escape(f"{name}: {value}") for name, value in model.describe().items())
-        self.table.insertRow(number)
         for place, text in enumerate(cells):
             item = QTableWidgetItem(text)
-            item.setToolTip(f"<p>{tip}</p>")
+            item.setToolTip(f"<p>{escape(text)}</p>")
             if place == 0:
-                item.setForeground(theme.series(number))
-            self.table.setItem(number, place, item)
-        self.table.setCurrentCell(number, 0)
-        self.runs.append(run)
-        self.live, self._curves = [], []
-        for widget in self._buttons:
-            widget.setEnabled(True)
-        return run
+                item.setForeground(theme.series(run.number - 1))
+            self.table.setItem(line, place, item)
 
     def _numbers(self) -> Iterator[Sequence[object]]:
         yield "run", "settings", "data", "seconds", "done", "training_loss", "validation_error"
         for run in self.runs:
-            record = run.model.record
+            record = run.record
             about = run.name, _summary(record.settings), ", ".join(record.sources)
             yield from ((*about, round(run.seconds, 2), *point) for point in record.curve)

@@ -1,4 +1,6 @@
-from rbf_desktop import Recognizer
+from PySide6.QtWidgets import QMenu
+
+from rbf_desktop import Recognizer, limits
 from rbf_desktop.ui.common.dialogs import Button
 
 
@@ -52,13 +54,66 @@ def test_a_bad_model_leaves_the_open_one(user, tmp_path):
     assert user.workspace.recognizer is before
 
 
-def test_the_next_start_restores_lessons_even_if_the_model_is_gone(start, small_file):
+def test_lessons_wait_for_a_missing_model_and_can_be_recovered(start, small_file):
     user = start()
     user.drop(small_file)
     user.draw("7")
     user.press("2")
-    assert [lesson.label for lesson in start().workspace.document.lessons] == [2]
+    away = small_file.rename(small_file.with_name("away"))
+    user = start()
+    assert user.workspace.document.lessons == ()
+    assert "lessons wait" in user.window.statusBar().currentMessage()
+    user.quit()
+    away.rename(small_file)
+    document = start().workspace.document
+    assert (document.path, len(document.lessons)) == (small_file, 1)
+
     small_file.unlink()
     user = start()
+    user.window.files.fill_orphans(menu := QMenu(user.window))
+    assert menu.actions()[0].text() == "1 from small.rbf"
+    menu.actions()[0].trigger()
     user.draw("7")
-    assert (user.answer, user.workspace.document.path) == ("2", None)
+    assert user.answer == "2"
+
+
+def test_saving_asks_when_the_network_in_the_file_changed(user, small_file, builtin):
+    user.drop(small_file)
+    user.draw("7")
+    user.press("2")
+    builtin.save(small_file)
+    newer, user.reply = small_file.read_bytes(), Button.Cancel
+    user.press("Ctrl+S")
+    assert (user.questions, small_file.read_bytes()) == (1, newer)
+    user.reply = Button.Apply
+    user.press("Ctrl+S")
+    stored = Recognizer.load(small_file)
+    assert (stored.model.record, len(stored.lessons)) == (builtin.model.record, 1)
+    assert user.workspace.recognizer.model.record == builtin.model.record
+
+
+def test_runs_and_the_trained_model_outlive_a_kill(start, digits_file, monkeypatch):
+    monkeypatch.setattr(limits, "KEPT_RUNS", 2)
+    killed = start()
+    for centers in (30, 40, 50):
+        killed.use_data(digits_file, centers)
+        killed.train()
+    killed.draw("7")
+    killed.press("2")
+    user = start()
+    user.draw("7")
+    assert user.workspace.selected.outputs == killed.workspace.selected.outputs
+    assert (user.workspace.document.name, user.window.isWindowModified()) == ("Run 3 (quick)", True)
+    runs = user.trainer.runs
+    user.click_item(runs.table, 0, 1)
+    user.click(runs.use)
+    assert len(user.workspace.recognizer.model.network.units) == 40
+    user.reply = Button.Yes
+    user.click_item(runs.table, 0, 1)
+    user.press("Del")
+    assert user.answer == "2"
+    user.reply = Button.Discard
+    user.quit()
+    user = start()
+    assert [run.number for run in user.trainer.runs.runs] == [3]
+    assert user.workspace.document.name == "Built-in model"

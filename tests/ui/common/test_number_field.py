@@ -35,6 +35,8 @@ def test_numbers_as_people_type_them(qtbot, text, whole, value, language):
 
 
 @pytest.mark.parametrize("text", ["1.5", "-3", "20000", "5k", "nan"])
-def test_what_is_no_value_changes_nothing_and_says_why(qtbot, text):
+def test_what_is_no_value_changes_nothing_and_says_why(qtbot, monkeypatch, text):
+    notes = []
+    monkeypatch.setattr(QToolTip, "showText", lambda _, note, __: notes.append(note))
     assert typed(qtbot, text, whole=True) == 7
-    assert QToolTip.text() == "Size must be a whole number from 0 to 10000."
+    assert notes[-1] == "Size must be a whole number from 0 to 10000."
