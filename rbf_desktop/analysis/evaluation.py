@@ -13,12 +13,13 @@ from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.model.reading import SURE
+from rbf_desktop.recognition.orientation import load_upright
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.parallel import run_tasks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import Drawings, Images
-from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
+from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 
 MISCUT = DIGITS  # the answer for each digit of a drawing that was cut into too few or too many
 
@@ -141,7 +142,7 @@ def evaluate(
 
 
 def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps[Evaluation]:
-    data = yield from within(load(source, "test", transpose), 0, 0.3, "reading data")
+    data = yield from within(load_upright(source, "test", transpose), 0, 0.3, "reading data")
     if isinstance(data, Drawings):
         return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))
     return (yield from within(_on_images(recognizer, data), 0.3, 1, "reading digits"))

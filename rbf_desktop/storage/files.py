@@ -9,7 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import BufferedIOBase
+from io import BufferedIOBase, TextIOWrapper
 from pathlib import Path
 from typing import BinaryIO
 
@@ -105,3 +105,11 @@ def write_json(path: Path, fields: object) -> None:
         raise FileError(path.parent, f"could not be made: {error.strerror}") from error
     with replacing(path) as file:
         file.write(json.dumps(fields).encode())
+
+
+def as_text(file: BufferedIOBase) -> TextIOWrapper:
+    """UTF-8. Stray bytes of another encoding, as in a title, do no harm until they are needed."""
+    if b"\0" in file.read(4):
+        raise RBFError("the file is UTF-16 or not text at all; save it as UTF-8")
+    file.seek(0)
+    return TextIOWrapper(file, encoding="utf-8-sig", errors="replace")  # type: ignore[arg-type]

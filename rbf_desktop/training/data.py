@@ -9,11 +9,12 @@ from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.model.settings import Settings
+from rbf_desktop.recognition.orientation import load_upright
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import Drawings, Images
-from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
+from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 from rbf_desktop.training.synthetic.samples import draw_samples
 
 _STYLES = "drawn styles"
@@ -45,6 +46,11 @@ def gather(
         sets += yield from budget.spend(1, steps)
     labels = np.concatenate([data.labels for data in sets])
     limits.check(len(labels), limits.SAMPLES, "samples")
+    if len(present := np.unique(labels[labels >= 0])) < 2:
+        raise RBFError(
+            f"every sample has the label {present[0]}, so there is nothing to tell apart; "
+            "check the labels, or add more data"
+        )
     images = sets[0].images if len(sets) == 1 else np.concatenate([data.images for data in sets])
 
     order = rng.permutation(len(labels))
@@ -72,7 +78,7 @@ def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[list[Images]
 
 
 def _own(source: Source, transpose: bool) -> Steps[list[Images]]:
-    data = yield from within(load(source, "train", transpose), 0, 0.8)
+    data = yield from within(load_upright(source, "train", transpose), 0, 0.8)
     return [data if isinstance(data, Images) else (yield from within(_digits(data), 0.8, 1))]
 
 

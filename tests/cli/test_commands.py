@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from rbf_desktop import Recognizer
@@ -130,3 +131,17 @@ def test_a_full_output_is_a_message():
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1
     assert done.stderr == "rbf-desktop: could not write the output: No space left on device\n"
+
+
+def test_data_that_reads_well_only_transposed_stops_the_command(run, digits, digits_file, tmp_path):
+    np.savez(
+        swapped := tmp_path / "e.npz", images=digits.images.swapaxes(1, 2), labels=digits.labels
+    )
+    for words, advice in (
+        (["evaluate", swapped], "add --transpose"),
+        (["train", "-o", tmp_path / "m.rbf", "--data", swapped], "add --transpose"),
+        (["evaluate", digits_file, "--transpose"], "leave out --transpose"),
+    ):
+        status, _, err = run(*words)
+        assert (status, advice in err) == (1, True)
+    assert run("evaluate", swapped, "--transpose")[0] == 0

@@ -60,7 +60,7 @@ def test_held_out_samples_are_not_trained_on_and_a_small_source_counts(mnist, di
 
 @pytest.mark.parametrize("solver", ["closed-form", "gradient"])
 @pytest.mark.parametrize("name", ["quick", "classic"])
-@pytest.mark.parametrize("chosen", [[0], [0, 1], [0, 0, 0, 1, 1], range(12), [*[0] * 200, 1]])
+@pytest.mark.parametrize("chosen", [[0, 1], [0, 0, 0, 1, 1], range(12), [*[0] * 200, 1]])
 def test_tiny_duplicate_and_unbalanced_sets_train(digits, chosen, name, solver, tmp_path):
     data = Images("tiny", digits.images[list(chosen)], digits.labels[list(chosen)])
     Recognizer(drain(train(preset(name, solver=solver), [data]))).save(tmp_path / "m.rbf")
@@ -121,3 +121,9 @@ def test_closing_a_run_at_any_step_leaves_no_thread(digits):
         run = train(preset(centers=300), [digits])
         assert len(list(itertools.islice(run, stop))) == stop
         run.close()
+
+
+def test_one_class_is_refused(digits):
+    sevens = digits.labels == 7
+    with pytest.raises(RBFError, match="every sample has the label 7"):
+        drain(train(preset(), [Images("sevens", digits.images[sevens], digits.labels[sevens])]))

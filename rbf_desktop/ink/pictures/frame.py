@@ -4,10 +4,12 @@ import numpy as np
 from PIL import Image
 
 from rbf_desktop.ink.image import BOX, MIDDLE, PEN, SIDE
+from rbf_desktop.ink.pictures.blots import cropped
 from rbf_desktop.ink.pictures.morphology import grow, stroke_width
 from rbf_desktop.runtime.arrays import Array
 
 _FINE = 3 * BOX  # strokes are thickened at no less than this size, to do it in small steps
+_HAZE = 0.2  # of the ink's strength: the blur around coarse strokes
 
 
 def frame(ink: Array) -> Array:
@@ -27,6 +29,19 @@ def frame(ink: Array) -> Array:
     top, left = _offset(small.sum(axis=1)), _offset(small.sum(axis=0))
     image[top : top + small.shape[0], left : left + small.shape[1]] = small * gain
     return image
+
+
+def frame_whole(gray: Array) -> Array:
+    """All that differs from the paper, for an image too coarse or too faint to find strokes in."""
+    paper = np.median(gray[[0, 0, -1, -1], [0, -1, 0, -1]])
+    ink = gray - paper if gray.mean() >= paper else paper - gray
+    if ink.max() <= 0:
+        return np.zeros((SIDE, SIDE), np.uint8)
+    fine = _resized(
+        np.pad(ink.clip(0) * (255 / ink.max()), 1).astype(np.uint8), max(_FINE, max(ink.shape) + 2)
+    )
+    haze = np.uint8(_HAZE * fine.max())
+    return frame(cropped(np.maximum(fine, haze) - haze).ink)
 
 
 def _resized(ink: Array, longer_side: int) -> Array:

@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 from rbf_desktop import limits
-from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.image import BOX, SIDE
 from rbf_desktop.ink.pictures.blots import Blot, merged
 from rbf_desktop.ink.pictures.cuts import slices
-from rbf_desktop.ink.pictures.frame import frame
+from rbf_desktop.ink.pictures.frame import frame, frame_whole
 from rbf_desktop.ink.pictures.framed import FramedInk, as_framed
 from rbf_desktop.ink.pictures.paper import as_opaque, ink_strength
 from rbf_desktop.ink.pictures.sifting import find_blots
@@ -86,12 +86,12 @@ class _BlotInk:
 
 
 def single_digit(picture: Image.Image) -> Array:
-    """The 28×28 of a picture that is known to hold one digit; blank if it holds nothing."""
+    """The 28×28 of a picture that is known to hold one digit. Only an even one gives a blank."""
     framed = _already_framed(picture)
     if framed is not None:
         return framed
-    blots = _blots(picture)[0]
+    blots = _blots(picture)[0] if max(picture.size) >= BOX else []
     if not blots:
-        return np.zeros((SIDE, SIDE), np.uint8)
+        return frame_whole(np.asarray(as_opaque(picture).convert("L")))
     main = max(blots, key=lambda blot: int(blot.ink.sum()))
     return frame(merged([b for b in blots if b.box.distance(main.box) < 0.6 * main.extent]).ink)

@@ -14,14 +14,14 @@ from rbf_desktop.model.alphabet import digits_of
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.runtime.progress import Progress, Steps
 from rbf_desktop.storage.datasets.dataset import Drawings
-from rbf_desktop.storage.files import file_errors, replacing
+from rbf_desktop.storage.files import as_text, file_errors, replacing
 
 _LONGEST_LINE = 2**24
 
 
 def read_drawings(path: Path) -> Steps[Drawings]:
     drawings = Drawings(path.name, [], [])
-    with file_errors(path), path.open(encoding="utf-8-sig", errors="replace") as file:
+    with file_errors(path), path.open("rb") as raw, as_text(raw) as file:
         size, done = path.stat().st_size, 0
         limits.check(size, limits.DATA_BYTES, "bytes")
         _check_rows(path)

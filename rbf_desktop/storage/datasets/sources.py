@@ -1,6 +1,5 @@
 """From a file or folder that the user names to a data set."""
 
-import re
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.drawings import read_drawings
+from rbf_desktop.storage.datasets.folders import digit_folders, find_data_set
 from rbf_desktop.storage.datasets.idx import read_idx
 from rbf_desktop.storage.datasets.npz import read_npz
 from rbf_desktop.storage.datasets.table import read_table
@@ -22,21 +22,17 @@ from rbf_desktop.storage.names import (
     DRAWINGS_SUFFIXES,
     TABLE_SUFFIXES,
     idx_name,
-    is_system_file,
-    looks_like_data,
 )
 
 BUILTIN = "builtin"
 
 Source = str | PathLike[str] | DataSet
 
-_PART_NAMES = {"train": "train", "test": "test|t10k"}
-
 
 def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     """Where the source has a training and a test part, `part` picks one. BUILTIN is MNIST.
 
-    `transpose` swaps the rows and columns of stored arrays, as EMNIST needs.
+    `transpose` swaps the rows and columns of stored images, as EMNIST needs.
     """
     if isinstance(source, DataSet):
         return source
@@ -47,10 +43,11 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     path = as_path(source)
     with file_errors(path):
         path.stat()
-        found = _choose(path, part) if path.is_dir() else path
+        found = find_data_set(path, part) if path.is_dir() else path
     name = path.resolve().name
     if found.is_dir():
-        return Images(name, *(yield from _read_picture_folders(found)))
+        images, labels = yield from _read_picture_folders(found)
+        return Images(name, images.swapaxes(1, 2).copy() if transpose else images, labels)
     file_name = found.name.lower()
     if file_name.endswith((*DRAWINGS_SUFFIXES, ".json")):
         return (yield from read_drawings(found))
@@ -69,49 +66,12 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
         return Images(name, (yield from within(framing, read, 1)), labels)
 
 
-def _digit_folders(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if re.fullmatch("[0-9]+", p.name) and p.is_dir())
-
-
-def _choose(folder: Path, part: Part) -> Path:
-    """The one data set in the folder, or up to two levels down, that suits `part`."""
-    if _digit_folders(folder):
-        return folder
-    level = [folder]
-    sets: dict[str, Path] = {}
-    for _ in range(2):
-        inside = [p for f in level for p in sorted(f.iterdir()) if not is_system_file(p)]
-        level = [path for path in inside if path.is_dir()]
-        for path in inside:
-            # A set may be there twice, packed and unpacked, and counts once.
-            if path.is_dir():
-                key = str(path) if _digit_folders(path) else None
-            elif idx := idx_name(path):
-                key = f"{'' if idx_name(path.parent) else path.parent.name}/{idx[0]}"
-                key = key.removeprefix(folder.name) if idx[1] else None
-            else:
-                key = str(path).removesuffix(".gz") if looks_like_data(path) else None
-            if key:
-                sets.setdefault(key, path)
-    found = list(sets.values())
-    fitting = [p for p in found if re.search(_PART_NAMES[part], str(p.relative_to(folder)).lower())]
-    chosen = fitting or found
-    if not chosen:
-        raise RBFError(
-            "found no data set here: no IDX, .csv, .npz or .jsonl file, no folders 0 to 9"
-        )
-    if len(chosen) > 1:
-        names = ", ".join(str(path.relative_to(folder)) for path in chosen[:6])
-        raise RBFError(f"this folder holds several data sets ({names}); name one of them")
-    return chosen[0]
-
-
 def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
     # Imported here because scipy and pillow would slow down every start.
     from rbf_desktop.ink.pictures.picture_ink import single_digit
     from rbf_desktop.storage.pictures import open_picture, pictures_in
 
-    files = [(file, home) for home in _digit_folders(folder) for file in pictures_in(home)]
+    files = [(file, home) for home in digit_folders(folder) for file in pictures_in(home)]
     with file_errors(folder):
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:

@@ -1,171 +1,245 @@
-"""CSV tables with a label and 784 pixels in each row."""
+"""CSV tables with a label and the pixels of a square image in each row."""
 
+import csv
 import io
+import math
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.image import gray_levels
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps
+from rbf_desktop.storage.datasets.columns import (
+    FEWEST_PIXELS,
+    Columns,
+    is_header,
+    is_number,
+    named_columns,
+    unnamed_columns,
+)
 from rbf_desktop.storage.datasets.dataset import digit_labels
-from rbf_desktop.storage.files import unpacked
+from rbf_desktop.storage.files import as_text, unpacked
 
-_PIXELS = SIDE * SIDE
 _SEPARATORS = ";\t|, "  # a comma may be a decimal mark beside the first three
-_LABEL_NAMES = {"label", "labels", "class", "target", "digit", "y"}
-_INDEX_NAMES = {"", "id", "index", "unnamed: 0"}
-_LONGEST_LINE = 2**16
-_TITLE_LINES = 50
+_LONGEST_ROW = 2**16
+_TITLE_ROWS = 50
 _CHUNK = 256
+_LABEL_TYPE = "U64"
+_QUOTED_DECIMAL = re.compile(r'(?<!")"([0-9]+),([0-9]+)"(?!")')
 
-_Line = tuple[int, str]  # its number, and its text
 
-
-@dataclass(frozen=True)
-class _Columns:
-    separator: str
-    count: int
-    used: list[int]  # the label's, then the pixels' in order
-    named: bool
+class _Row(NamedTuple):
+    number: int
+    text: str
 
 
 def read_table(path: Path) -> Steps[tuple[Array, Array]]:
-    with unpacked(path) as (file, raw):
+    with unpacked(path) as (file, raw), as_text(file) as text:
         size = path.stat().st_size
         limits.check(size, limits.TABLE_BYTES, "bytes")
-        text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")  # type: ignore[type-var]
-        columns, lines = _find_columns(_lines(text))
-        images, labels, fractional = bytearray(), [], []
-        while chunk := list(islice(lines, _CHUNK)):
-            values = _numbers(chunk, columns)
-            rows = np.array([number for number, _ in chunk])
-            labels.append(digit_labels(values[:, 0], rows))
-            pixels = values[:, 1:]
-            if not (pixels.min() >= 0 and pixels.max() <= 255):
-                row, column = np.argwhere(~((pixels >= 0) & (pixels <= 255)))[0]
-                raise RBFError(f"row {rows[row]}: the pixel {pixels[row, column]:g} is not 0–255")
-            fractional.append(pixels.max() < 1.01)
-            levels = np.rint(pixels.clip(0, 1) * np.float32(255)) if fractional[-1] else pixels
-            images += (levels if levels.dtype.kind == "u" else levels + 0.5).astype(np.uint8).data
-            count, done = len(images) // _PIXELS, min(raw.tell() / size, 1.0)
-            limits.check(count, limits.SAMPLES, "samples")
-            if count > 8 * _CHUNK and count / done > 1.05 * limits.SAMPLES:  # no need to read on
-                limits.check(int(round(count / done, -4)), limits.SAMPLES, "samples (estimated)")
+        separator, columns, rows = _find_table(_rows(text))
+        pixels = _Pixels()
+        numbers: list[int] = []
+        labels = []
+        while chunk := list(islice(rows, _CHUNK)):
+            texts, values = _parse(chunk, separator, columns)
+            numbers += [row.number for row in chunk]
+            pixels.add(values, numbers[-len(chunk) :])
+            labels.append(texts.astype(f"U{np.strings.str_len(texts).max() or 1}"))
+            done = min(raw.tell() / size, 1.0)
+            _check_count(len(numbers), done)
             yield Progress(done)
         if not labels:
             raise RBFError("the table has a header but no rows")
-        stack = np.frombuffer(images, np.uint8).reshape(-1, SIDE, SIDE)
-        if not all(fractional):  # then the dark chunks were on the 0–255 scale too
-            for index in np.flatnonzero(fractional):
-                stack[index * _CHUNK : (index + 1) * _CHUNK] //= 255
-        digits = np.concatenate(labels)
-        _check_label_side(stack, digits, columns)
-        return stack, digits
+        return _assemble(np.concatenate(labels), pixels, np.array(numbers))
 
 
-def _lines(text: io.TextIOBase) -> Iterator[_Line]:
-    """The lines that hold anything, without quotes."""
+def _check_count(count: int, done: float) -> None:
+    limits.check(count, limits.SAMPLES, "samples")
+    if count > 8 * _CHUNK and count / done > 1.05 * limits.SAMPLES:  # no need to read on
+        limits.check(int(round(count / done, -4)), limits.SAMPLES, "samples (estimated)")
+
+
+def _rows(text: io.TextIOBase) -> Iterator[_Row]:
+    """Those that hold anything. A quoted cell may run over several lines."""
     unpacked_size = 0
-    for number, line in enumerate(iter(lambda: text.readline(_LONGEST_LINE), ""), start=1):
+    lines = iter(lambda: text.readline(_LONGEST_ROW), "")
+    for number, line in enumerate(lines, start=1):
+        while line.count('"') % 2 and len(line) < _LONGEST_ROW and (more := next(lines, "")):
+            line += more
         unpacked_size += len(line)
-        if len(line) == _LONGEST_LINE or unpacked_size > limits.TABLE_BYTES:
-            raise RBFError(f"row {number}: too long for a table of {_PIXELS} pixels a row")
+        if len(line) >= _LONGEST_ROW or unpacked_size > limits.TABLE_BYTES:
+            raise RBFError(f"row {number}: too long for a row of pixels, or a quote is not closed")
         if number > 3 * limits.SAMPLES:
             limits.check(number, limits.SAMPLES, "rows")
-        line = line.replace('"', "").replace("'", "").rstrip(_SEPARATORS + "\n")
-        if line:
-            yield number, line
+        if line.strip(_SEPARATORS + '"\n'):
+            yield _Row(number, line.rstrip("\n").strip(" "))
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip() for cell in line.split(None if separator == " " else separator)]
+def _cells(row: _Row, separator: str) -> list[str]:
+    cells = next(csv.reader([row.text], delimiter=separator, skipinitialspace=True))
+    return [cell.strip(" '") for cell in cells]
 
 
-def _is_number(cell: str) -> bool:
-    return re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?", cell) is not None
+def _filled(row: _Row, separator: str) -> list[str]:
+    """Without the empty cells that a spreadsheet adds at the end."""
+    return _cells(_Row(row.number, row.text.rstrip(_SEPARATORS)), separator)
 
 
-def _find_columns(lines: Iterator[_Line]) -> tuple[_Columns, Iterator[_Line]]:
-    """Skip any title. Returns the layout of the table, and its rows of data."""
-    for number, line in islice(lines, _TITLE_LINES):
-        separator = next((s for s in _SEPARATORS if line.count(s) >= _PIXELS // 2), None)
-        if separator:
-            break
-        cells = re.split(f"[{_SEPARATORS}]+", line)
-        if len(cells) > 8 and all(map(_is_number, cells)):
-            raise RBFError(f"row {number}: {len(cells)} values, not a label and {_PIXELS} pixels")
-    else:
-        raise RBFError(f"found no rows of a label and {_PIXELS} pixels (in UTF-8 text)")
-
-    names = [cell.lower().lstrip("# ") for cell in _cells(line, separator)]
-    numbered = "256" in names and "257" in names  # pandas numbers the columns that have no name
-    named = numbered or names[0] in _LABEL_NAMES or names[-1] in _LABEL_NAMES
-    named = named or sum(map(_is_number, names)) < len(names) / 2
-    used = _by_name(names) if named else None
-    if used is None and len(names) != _PIXELS + 1:
-        hint = "; a table without labels cannot be used" if len(names) == _PIXELS else ""
-        raise RBFError(f"row {number}: {len(names)} values, not a label and {_PIXELS} pixels{hint}")
-    in_order = list(range(_PIXELS + 1))
-    if used is None and names[-1] in _LABEL_NAMES:
-        used = [_PIXELS, *in_order[:-1]]
-    columns = _Columns(separator, len(names), used or in_order, used is not None)
-    return columns, lines if named else chain([(number, line)], lines)
+def _find_table(rows: Iterator[_Row]) -> tuple[str, Columns, Iterator[_Row]]:
+    """Skip any title. Returns the separator, the columns, and the rows of data."""
+    for row in islice(rows, _TITLE_ROWS):
+        for separator in _SEPARATORS:
+            cells = _filled(row, separator)
+            try:
+                if len(cells) >= FEWEST_PIXELS and max(map(len, cells[2:-2])) < 40:
+                    return separator, *_find_columns(row, separator, rows)
+                if len(cells) > 8 and all(map(is_number, cells)):
+                    raise RBFError(f"{len(cells)} values are too few for a label and an image")
+            except RBFError as error:
+                raise RBFError(f"row {row.number}: {error}") from error
+    raise RBFError("found no rows of a label and pixels")
 
 
-def _by_name(names: list[str]) -> list[int] | None:
-    """The pixels are the columns that are named alike, in the order of their numbers."""
-    shapes = [re.sub("[0-9]+", "#", name) for name in names]
-    usual = Counter(shapes).most_common(1)[0][0]
-    pixels = [index for index, shape in enumerate(shapes) if shape == usual]
-    pixels.sort(
-        key=lambda index: [number.zfill(9) for number in re.findall("[0-9]+", names[index])]
-    )
-    others = [
-        i for i, shape in enumerate(shapes) if shape != usual and names[i] not in _INDEX_NAMES
-    ]
-    labels = [index for index in others if names[index] in _LABEL_NAMES] or others
-    if len(pixels) == _PIXELS + 1 and not others and len(names) > len(pixels):
-        return pixels  # numbered columns beside an index
-    return [*labels, *pixels] if len(pixels) == _PIXELS and len(labels) == 1 else None
+def _find_columns(
+    top: _Row, separator: str, rows: Iterator[_Row]
+) -> tuple[Columns, Iterator[_Row]]:
+    cells, ahead = _filled(top, separator), list(islice(rows, 20))
+    if is_header(cells):
+        # R writes no name at all above its row names.
+        if ahead and len(_filled(ahead[0], separator)) == len(cells) + 1 and cells[0]:
+            cells = ["", *cells]
+        return named_columns(cells), chain(ahead, rows)
+    used = list(range(len(cells)))
+    has_spare_column = math.isqrt(len(cells)) ** 2 == len(cells) - 2
+    if has_spare_column and len({_cells(row, separator)[0] for row in (top, *ahead)}) > len(ahead):
+        used = used[1:]  # an index
+    return unnamed_columns(len(cells), used), chain([top], ahead, rows)
 
 
-def _numbers(chunk: list[_Line], columns: _Columns) -> Array:
-    """The label and the pixels of each row."""
-    texts = [text for _, text in chunk]
-    if columns.separator != ",":
+def _parse(chunk: list[_Row], separator: str, columns: Columns) -> tuple[Array, Array]:
+    """The text in each row's label columns, and its pixels."""
+    texts = [row.text for row in chunk]
+    if separator != ",":
         texts = [text.replace(",", ".") for text in texts]
-    delimiter = None if columns.separator == " " else columns.separator
-    # Naming the columns would hide a row that is too long, so it is done only to skip some.
-    some = columns.used if columns.count > len(columns.used) else None
-    for dtype in (np.uint32, np.float32):  # whole numbers parse twice as fast
+    else:
+        texts = [_QUOTED_DECIMAL.sub(r"\1.\2", text) if '"' in text else text for text in texts]
+    delimiter = None if separator == " " else separator
+    wanted = [*columns.labels, *columns.pixels]
+    # Naming the columns hides a row that is too long, so those are looked for first.
+    if any(text.rstrip(_SEPARATORS).count(separator) != columns.count - 1 for text in texts):
+        _check_cells(chunk, separator, columns, numbers=False)
+    for number_type in (np.uint32, np.float32):  # whole numbers parse twice as fast
+        fields = [
+            ("labels", _LABEL_TYPE, (len(columns.labels),)),
+            ("pixels", number_type, (len(columns.pixels),)),
+        ]
         try:
-            values = np.loadtxt(texts, dtype, None, delimiter, usecols=some, ndmin=2)
+            rows = np.loadtxt(
+                texts, fields, None, delimiter, usecols=wanted, quotechar='"', ndmin=1
+            )
         except ValueError:
             continue
-        if values.shape == (len(chunk), len(columns.used)):
-            return values if some else values.take(columns.used, axis=1)
-    for number, text in chunk:
-        cells = _cells(text, columns.separator)
-        if len(cells) != columns.count:
-            raise RBFError(f"row {number}: {len(cells)} values, where {columns.count} are expected")
-        if bad := [cells[index] for index in columns.used if not _is_number(cells[index])]:
-            raise RBFError(f"row {number}: {bad[0][:20]!r} is not a number")
-    raise RBFError(f"rows {chunk[0][0]} to {chunk[-1][0]} are not all numbers")
+        return np.strings.strip(rows["labels"], " '"), rows["pixels"]
+    _check_cells(chunk, separator, columns, numbers=True)
+    raise RBFError(f"rows {chunk[0].number} to {chunk[-1].number} are not all numbers")
 
 
-def _check_label_side(images: Array, labels: Array, columns: _Columns) -> None:
-    last = images[:, -1, -1]
-    varies = len(np.unique(last)) > 1 and (last.max() <= 9 or set(last.tolist()) <= {0, 255})
-    if not columns.named and not labels.any() and varies:
+def _check_cells(chunk: list[_Row], separator: str, columns: Columns, numbers: bool) -> None:
+    needed = max(*columns.pixels, *columns.labels) + 1
+    for row in chunk:
+        cells = _cells(row, separator)
+        if len(cells) < needed or any(cells[columns.count :]):
+            raise RBFError(
+                f"row {row.number}: {len(cells)} values, where {columns.count} are expected"
+            )
+        if numbers and (bad := [cells[i] for i in columns.pixels if not is_number(cells[i])]):
+            raise RBFError(f"row {row.number}: {bad[0][:20]!r} is not a number")
+
+
+class _Pixels:
+    """Kept as bytes while they come, though only the last tells whether all are from 0 to 1."""
+
+    def __init__(self) -> None:
+        self._chunks: list[tuple[Array, bool]] = []
+
+    def add(self, values: Array, rows: list[int]) -> None:
+        _check_range(values, rows)
+        fractions = bool(values.max() < 1.01)
+        self._chunks.append((_as_bytes(values, fractions), fractions))
+
+    @property
+    def fractions(self) -> bool:
+        return all(fractions for _, fractions in self._chunks)
+
+    def column(self, index: int) -> Array:
+        """On the scale of the file."""
+        parts = [levels[:, index] / (255 if small else 1) for levels, small in self._chunks]
+        return np.concatenate(parts)
+
+    def move_to(self, table: Array) -> None:
+        stop, fractions = len(table), self.fractions
+        while self._chunks:
+            levels, small = self._chunks.pop()
+            table[stop - len(levels) : stop] = levels // 255 if small and not fractions else levels
+            stop -= len(levels)
+
+    @property
+    def width(self) -> int:
+        return int(self._chunks[0][0].shape[1])
+
+
+def _check_range(values: Array, rows: list[int] | Array) -> None:
+    if not (values.min() >= 0 and values.max() <= 255):
+        row, column = np.argwhere(~((values >= 0) & (values <= 255)))[0]
+        raise RBFError(f"row {rows[row]}: the pixel {values[row, column]:g} is not 0–255")
+
+
+def _as_bytes(values: Array, fractions: bool) -> Array:
+    levels = values.clip(0, 1) * np.float32(255) if fractions else values
+    return np.asarray(levels if levels.dtype.kind == "u" else levels + 0.5).astype(np.uint8)
+
+
+def _assemble(texts: Array, pixels: _Pixels, rows: Array) -> tuple[Array, Array]:
+    side = math.isqrt(pixels.width + texts.shape[1] - 1)
+    table = np.empty((len(texts), side * side), np.uint8)
+    label, inner = 0, slice(None)
+    if texts.shape[1] == 2:
+        label = _label_end(texts, pixels)
+        corner = _as_numbers(texts[:, 1 - label])[:, None]
+        _check_range(corner, rows)
+        place, inner = (0, slice(1, None)) if label else (-1, slice(-1))
+        table[:, place] = _as_bytes(corner, pixels.fractions)[:, 0]
+    pixels.move_to(table[:, inner])
+    return gray_levels(table.reshape(-1, side, side)), digit_labels(texts[:, label], rows)
+
+
+def _as_numbers(texts: Array) -> Array:
+    """NaN for what is none."""
+    distinct, inverse = np.unique(texts, return_inverse=True)
+    numbers = [text.replace(",", ".") if is_number(text) else "nan" for text in distinct.tolist()]
+    return np.asarray(np.array(numbers, float)[inverse])
+
+
+def _label_end(ends: Array, pixels: _Pixels) -> int:
+    """0 if the label is first, and 1 if last. A corner pixel is like the pixel beside it."""
+    differences = []
+    for end, neighbour in ((0, pixels.column(0)), (1, pixels.column(-1))):
+        values = _as_numbers(ends[:, end])
+        if np.isnan(values).mean() > 0.5:
+            return end
+        could_be_labels = np.mean((values % 1 == 0) & (values < 10)) > 0.5
+        differences.append(np.mean(np.abs(values - neighbour) >= 0.5) * could_be_labels)
+    if min(differences) > 0.25:
         raise RBFError(
-            "every first value is 0 and the last ones look like labels; "
+            "the first and the last column both look like labels; "
             'add a header row that names the label column "label"'
         )
+    return int(differences[1] > max(differences[0], 0.25))

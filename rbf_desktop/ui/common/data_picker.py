@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QWidge
 
 from rbf_desktop.ink.strokes.render import render
 from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.recognition.orientation import WrongWayRound, load_upright
 from rbf_desktop.runtime.arrays import Array
+from rbf_desktop.runtime.progress import Steps
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
 from rbf_desktop.ui.common import dialogs, theme
@@ -60,6 +62,14 @@ def _examples(data: DataSet, digit: int) -> Array:
         if text == str(digit)
     ]
     return render(alone[:_EXAMPLES]) if alone else np.empty(0)
+
+
+def _load_either_way(path: Path, part: Part, transpose: bool) -> Steps[tuple[DataSet, bool]]:
+    """The data with its digits upright, and whether it was transposed for that."""
+    try:
+        return (yield from load_upright(path, part, transpose)), transpose
+    except WrongWayRound:
+        return (yield from load(path, part, not transpose)), not transpose
 
 
 class DataPicker(QWidget):
@@ -120,8 +130,13 @@ class DataPicker(QWidget):
             self.load(self._origin[0], transpose)
 
     def load(self, path: Path, transpose: bool = False) -> None:
-        def loaded(data: DataSet) -> None:
-            self._own, self._origin = data, (path, transpose)
+        def loaded(outcome: tuple[DataSet, bool]) -> None:
+            data, transposed = outcome
+            if transposed != transpose:
+                state = "on" if transposed else "off"
+                note = f"The digits of {data.name} read well only with Transpose {state}."
+                dialogs.inform(self, note, f"It is {state} now.")
+            self._own, self._origin = data, (path, transposed)
             self.preview.show_data(data)
             self.summary.setText(f"{data.name}: {sum(self.preview.counts):,} digits")
             if self.which.count() == 1:
@@ -131,7 +146,7 @@ class DataPicker(QWidget):
             self._refresh()
 
         self._bar.report(0, "reading data")
-        self.worker.start(load(path, self._part, transpose), loaded)
+        self.worker.start(_load_either_way(path, self._part, transpose), loaded)
 
     def _refresh(self) -> None:
         busy = self.worker.busy

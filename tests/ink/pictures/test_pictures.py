@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from PIL import Image
+from sklearn.datasets import load_digits
 
+from rbf_desktop.analysis.evaluation import evaluate
 from rbf_desktop.ink.pictures.stacks import frame_stack
 from rbf_desktop.runtime.progress import drain
 from tests import writing
@@ -71,3 +73,22 @@ def test_random_pixels_never_crash(builtin):
         picture = Image.fromarray(coarse).resize(rng.integers(1, 150, 2).tolist())
         digits = builtin.read_picture(picture).digits
         assert all(np.isfinite(digit.outputs).all() for digit in digits)
+
+
+def test_scikit_learns_coarse_digits(builtin, tmp_path):
+    coarse = load_digits()
+    np.savez(tmp_path / "d.npz", images=coarse.images, labels=coarse.target)
+    np.savetxt(tmp_path / "d.csv", np.column_stack([coarse.data, coarse.target]), "%d", ",")
+    for name in ("d.npz", "d.csv"):
+        result = drain(evaluate(builtin, [tmp_path / name]))
+        assert result.errors < 0.06 * result.count
+
+
+def test_a_stored_image_with_ink_never_turns_blank():
+    rng = np.random.default_rng(0)
+    for _ in range(150):
+        image = np.full(rng.integers(2, 70, 2), 100, np.uint8)
+        top, left = rng.integers(image.shape)
+        height, width = rng.integers(1, image.shape)
+        image[top : top + height, left : left + width] = rng.choice([0, 97, 101, 255])
+        assert drain(frame_stack(image[None])).any()

@@ -81,6 +81,14 @@ def test_bad_idx(tmp_path, pair):
         drain(load(path, "train"))
 
 
+R_NAMES = [f'"V{number}"' for number in range(1, 786)]
+
+
+def indexed(text, name="", cell="{}"):
+    header, *rows = text.splitlines()
+    return "\n".join([f"{name},{header}", *(f"{cell.format(i)},{r}" for i, r in enumerate(rows))])
+
+
 TABLES = {
     "plain": table,
     "Kaggle": lambda *p: table(*p, ["label", *PIXELS]),
@@ -105,6 +113,28 @@ TABLES = {
     "a column of notes": lambda *p: table(*p, ["file", "label", *PIXELS], label="a.png,{}".format),
     "rows and columns": lambda *p: table(
         *p, ["label", *(f"{i // 28}x{i % 28}" for i in range(784))]
+    ),
+    "label last": lambda *p: table(*p, last=True),
+    "label last, 0–1": lambda *p: table(*p, last=True, cell=lambda v: f"{v / 255:.4f}"),
+    "pandas, label last": lambda *p: indexed(table(*p, list(map(str, range(785))), last=True)),
+    "pandas, label first": lambda *p: indexed(table(*p, list(map(str, range(785))))),
+    "pandas, named label": lambda *p: indexed(table(*p, [*map(str, range(784)), "y"], last=True)),
+    "pandas, no header": lambda *p: indexed("\n" + table(*p, last=True)),
+    "R": lambda *p: indexed(table(*p, R_NAMES, last=True), '""', '"{}"'),
+    "R's write.table": lambda *p: indexed(table(*p, R_NAMES, last=True), "", '"{}"')[1:],
+    "x before y": lambda *p: table(*p, ["label", *(f"x{i % 28}_y{i // 28}" for i in range(784))]),
+    "column by column": lambda images, labels: table(
+        images.swapaxes(1, 2), labels, ["label", *(f"x{i // 28}_y{i % 28}" for i in range(784))]
+    ),
+    "two bare numbers": lambda *p: table(*p, ["y", *(f"p{i % 28}_{i // 28}" for i in range(784))]),
+    "quoted notes": lambda *p: table(
+        *p, ["note", "label", *PIXELS], label='"Roe, ""J.""\nagain",{}'.format
+    ),
+    "quoted decimal commas": lambda *p: table(
+        *p, cell=lambda v: f'"{v / 255:.4f}"'.replace(".", ",")
+    ),
+    "empty notes last": lambda *p: table(
+        *p, [*PIXELS, "label", "note"], last=True, label="{},".format
     ),
     "pandas index": lambda *p: table(*p, ["", "label", *PIXELS], label="77,{}".format),
 }
@@ -136,7 +166,8 @@ def test_bad_tables(tmp_path, pair):
         (good.replace("\n4,0", "\n4,x"), "row 4: 'x' is not a number"),
         (good.replace("\n4,0", "\n4,300"), "row 4: the pixel 300"),
         (good.replace("\n4,0", "\n4,nan"), "row 4: the pixel nan"),
-        (table(*pair, last=True), "last ones look like labels"),
+        (table(*pair).replace(",0\n", ",7\n"), "both look like labels"),
+        (table(*pair, ["a", "b", *PIXELS], label="1,{}".format), "any of 'a', 'b'"),
         (",".join(PIXELS), "without labels"),
         (",".join(["label", *PIXELS]), "no rows"),
         ("", "no rows"),
@@ -222,3 +253,41 @@ def test_too_many_rows_are_refused_long_before_the_end(tmp_path):
     assert_refused(tmp_path / "d.csv.gz", "too many samples .estimated")
     (tmp_path / "d.jsonl").write_text("\n" * 1_000_001)
     assert_refused(tmp_path / "d.jsonl", "too many rows")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_named(tmp_path, pair, encoding):
+    for name, text in (("d.csv", table(*pair)), ("d.jsonl", drawings("7"))):
+        (tmp_path / name).write_text(text, encoding)
+        assert_refused(tmp_path / name, "UTF-16.*save it as UTF-8")
+
+
+@pytest.mark.parametrize(
+    "training, testing",
+    [
+        ("latest_train.npz", "latest_test.npz"),
+        ("contest-training.npz", "constraint-testing.npz"),
+        ("digitsTrain.npz", "digitsTest.npz"),
+        ("MNISTTRAIN.npz", "MNISTTEST.npz"),
+        ("my test/train.npz", "my test/test.npz"),
+    ],
+)
+def test_parts_go_by_whole_words(tmp_path, pair, training, testing):
+    few = pair[0][:3], pair[1][:3]
+    for name, (images, labels) in ((training, pair), (testing, few)):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        np.savez(tmp_path / name, images=images, labels=labels)
+    assert_loads(tmp_path, *pair)
+    assert_loads(tmp_path, *few, part="test")
+
+
+def test_the_training_part_is_no_test_part_beside_another_file(tmp_path, pair):
+    np.savez(tmp_path / "latest_train.npz", images=pair[0], labels=pair[1])
+    np.savez(tmp_path / "held-out.npz", images=pair[0][:3], labels=pair[1][:3])
+    assert_loads(tmp_path, pair[0][:3], pair[1][:3], part="test")
+
+
+def test_torchvisions_folders(tmp_path, pair):
+    write_idx(tmp_path / "data" / "MNIST" / "raw", *pair)
+    write_idx(tmp_path / "data" / "MNIST" / "raw", *pair, "train-{}-idx{}-ubyte.gz")
+    assert_loads(tmp_path / "data", *pair)

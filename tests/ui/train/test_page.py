@@ -1,6 +1,7 @@
 import csv
 import time
 
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -66,7 +67,19 @@ def test_data_preview_runs_and_exports(user, digits, digits_file, tmp_path):
     assert [float(row["training_loss"]) for row in rows] == [point.loss for point in points]
     with Image.open(tmp_path / "curves.png") as picture:
         assert picture.width > 300
-    upright = user.trainer.data.sources()[0].images
+
+
+def test_transposed_data_is_set_upright_with_a_message(user, digits, tmp_path):
+    np.savez(tmp_path / "d.npz", images=digits.images.swapaxes(1, 2), labels=digits.labels)
+    user.use_data(tmp_path / "d.npz")
+    assert "only with Transpose on" in user.messages()[0]
+    assert user.trainer.data.transpose.isChecked()
+    assert np.array_equal(user.trainer.data.sources()[0].images, digits.images)
+
+
+def test_transpose_can_be_ticked_for_shapes_that_are_no_digits(user, digits, tmp_path):
+    np.savez(tmp_path / "d.npz", images=digits.images, labels=9 - digits.labels)
+    user.use_data(tmp_path / "d.npz")
     user.click(user.trainer.data.transpose)
     user.wait_for(user.trainer.data.worker)
-    assert (user.trainer.data.sources()[0].images == upright.swapaxes(1, 2)).all()
+    assert np.array_equal(user.trainer.data.sources()[0].images, digits.images.swapaxes(1, 2))
