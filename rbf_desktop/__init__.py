@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from rbf_desktop.engine.classifier import RBFClassifier
+    from rbf_desktop.engine.estimator.classifier import RBFClassifier
     from rbf_desktop.errors import RBFError
     from rbf_desktop.model.reading import DigitReading, Reading
     from rbf_desktop.recognition.recognizer import Recognizer
@@ -14,7 +14,7 @@ __all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer"]
 # Loaded on first use, so that reading a digit never waits for scikit-learn.
 _HOMES = {
     "DigitReading": "model.reading",
-    "RBFClassifier": "engine.classifier",
+    "RBFClassifier": "engine.estimator.classifier",
     "RBFError": "errors",
     "Reading": "model.reading",
     "Recognizer": "recognition.recognizer",

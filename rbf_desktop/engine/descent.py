@@ -68,19 +68,13 @@ class Descent:
         units = Units(self.centers.copy(), np.exp(self.log_betas))
         return Network(units, self.weights.copy(), self.bias - self._shift @ self.weights)
 
-    def loss(self, samples: Array, targets: Array) -> float:
-        """Half of the mean squared error plus the ridge penalty."""
-        errors = self.network().outputs(samples) - targets
-        penalty = self._penalty * np.square(self.weights).sum()
-        return float(np.square(errors).sum() / len(samples) + penalty) / 2
-
-    def gradients(self, samples: Array, targets: Array) -> list[Array]:
-        """Of `loss`, in the order of `parameters`."""
+    def gradients(self, samples: Array, targets: Array, weights: Array | float = 1) -> list[Array]:
+        """Of half the mean squared error plus the ridge penalty, in the order of `parameters`."""
         betas = np.exp(self.log_betas)
         exponents = Units(self.centers, betas).exponents(samples)  # -β·r
         hidden = gaussian(exponents.copy())
         outputs = hidden @ self.weights + (self.bias - self._shift @ self.weights)
-        errors = (outputs - targets) / len(samples)
+        errors = ((outputs - targets).T * weights).T / len(samples)
         total = errors.sum(axis=0)
         pull = errors @ self.weights.T
         pull *= hidden  # e·w·h
@@ -94,8 +88,8 @@ class Descent:
             gradients.append(2 * betas[:, None] * toward)
         return gradients
 
-    def step(self, samples: Array, targets: Array, rate: float) -> None:
-        self._adam.step(self.gradients(samples, targets), rate)
+    def step(self, samples: Array, targets: Array, rate: float, weights: Array | float = 1) -> None:
+        self._adam.step(self.gradients(samples, targets, weights), rate)
         self.log_betas.clip(*self._bounds, out=self.log_betas)
 
 
@@ -122,7 +116,8 @@ def fit_descent(
             schedule = min((step + 1) / (0.03 * steps), 1 - step / steps)
             # A divergent rate overflows; the caller sees that in the result.
             with np.errstate(all="ignore"):
-                descent.step(*problem.batch(batches.pop()), rate * schedule)
+                samples, targets, weights = problem.batch(batches.pop())
+                descent.step(samples, targets, rate * schedule, weights)
             yield Progress((step + 1 - first) / (last - first))
 
     with single_threaded_blas():

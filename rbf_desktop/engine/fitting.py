@@ -53,7 +53,7 @@ def fit_weights(
 ) -> Steps[Network]:
     if options.solver == CLOSED_FORM:
         return fit_least_squares(problem, units, options.ridge, bias=not options.classic)
-    samples, targets = problem.batch(slice(0, _SAMPLES_TO_START))
+    samples, targets, _ = problem.batch(slice(0, _SAMPLES_TO_START))
     descent = Descent(units, samples, targets, options.move_centers, options.ridge)
     return fit_descent(problem, descent, options.epochs, options.rate, rng)
 

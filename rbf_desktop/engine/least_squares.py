@@ -32,14 +32,17 @@ class NormalEquations:
         self._gram = np.zeros((len(units) + 1, len(units) + 1))
         self._moments = np.zeros((len(units) + 1, problem.classes))
         self._hidden = np.empty((BLOCK_ROWS, len(units) + 1), units.centers.dtype)
-        self._hidden[:, 0] = bias
 
-    def add(self, samples: Array, targets: Array) -> Steps[None]:
+    def add(self, samples: Array, targets: Array, weights: Array) -> Steps[None]:
         hidden = self._hidden[: len(samples)]
+        roots = np.sqrt(weights, dtype=hidden.dtype)[:, None]
+        hidden[:, :1] = self._bias * roots
 
         def activate(rows: slice) -> Array:
             np.subtract(self._units.activations(samples[rows]), self._shift, out=hidden[rows, 1:])
-            return np.asarray(targets[rows].T @ hidden[rows])
+            if (weights[rows] != 1).any():
+                hidden[rows, 1:] *= roots[rows]
+            return np.asarray((roots[rows] * targets[rows]).T @ hidden[rows])
 
         moments = yield from within(run_tasks(activate, blocks(len(samples), _KERNEL_ROWS)), 0, 0.2)
         self._moments += np.sum(moments, axis=0, dtype=np.float64).T

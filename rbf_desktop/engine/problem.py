@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from rbf_desktop.engine.network import Network, error_rate, one_hot, squared_error
 from rbf_desktop.runtime.arrays import Array, Rows
 from rbf_desktop.runtime.parallel import map_rows
@@ -19,14 +21,18 @@ class Problem:
     labels: Array
     classes: int
     validation: tuple[Array, Array] | None = None  # without it, no curve is measured
+    weights: Array | None = None  # how much each sample counts, around 1
 
-    def batch(self, rows: slice | Array) -> tuple[Array, Array]:
-        return self.samples[rows], one_hot(self.labels[rows], self.classes)
+    def batch(self, rows: slice | Array) -> tuple[Array, Array, Array]:
+        """Samples, targets and weights."""
+        labels = self.labels[rows]
+        weights = np.ones(len(labels), np.float32) if self.weights is None else self.weights[rows]
+        return self.samples[rows], one_hot(labels, self.classes), weights
 
     def measure(self, network: Network, done: float) -> Steps[CurvePoint | None]:
         if self.validation is None:
             return None
-        samples, targets = self.batch(slice(0, LOSS_SAMPLES))
+        samples, targets, _ = self.batch(slice(0, LOSS_SAMPLES))
         held_out, labels = self.validation
         fitted = yield from outputs_in_steps(network, samples)
         read = yield from outputs_in_steps(network, held_out)

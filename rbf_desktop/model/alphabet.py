@@ -15,7 +15,7 @@ def digit_of(label: object) -> int:
     if number := re.fullmatch(r"[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?", name):
         name = f"{float(number[0].replace(',', '.')):g}"
     if name not in _NAMES:
-        raise RBFError(f"the label {name:.20} is not a digit from 0 to 9")
+        raise RBFError(f"the label {name:.20} is not a digit from 0 to 9" if name else "no label")
     return _NAMES[name]
 
 

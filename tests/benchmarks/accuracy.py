@@ -12,6 +12,7 @@ from rbf_desktop import Recognizer, resources
 from rbf_desktop.analysis.evaluation import MISCUT, evaluate
 from rbf_desktop.model.settings import preset
 from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.sources import load
 from rbf_desktop.training.pipeline import train
 from tests.benchmarks.processes import header, line, timed
 
@@ -42,6 +43,31 @@ def _teaching(model, drawings):
         slowest = max(slowest, time.perf_counter() - started)
     errors = " → ".join(f"{drain(evaluate(m)).errors / 100:.2f}%" for m in (model, taught))
     line(f"{len(taught.lessons)} lessons", f"slowest {1000 * slowest:.0f} ms; MNIST error {errors}")
+
+
+def _bad_lessons(model, data):
+    """Lessons come from `pendigits-train`, and the harm is counted on other writers."""
+    rows = (data / "drawings" / "pendigits-train.jsonl").read_text().splitlines()
+    drawings = [json.loads(row) for row in rows]
+    readings = [model.read_strokes(drawing["strokes"]) for drawing in drawings]
+    test = drain(load(data / "drawings" / "pendigits-test.jsonl", "test"))
+    rng, before, harms = np.random.default_rng(1), drain(evaluate(model, [test])).errors, []
+    clear = [i for i, r in enumerate(readings) if r.sure and r.text == str(drawings[i]["label"])]
+    keys = [(i, (int(readings[i].text) + rng.integers(1, 10)) % 10) for i in rng.choice(clear, 19)]
+    for index, key in [(1342, 9), *keys]:
+        taught = model.teach(drawings[index]["strokes"], key)
+        harms.append(100 * (drain(evaluate(taught, [test])).errors - before) / len(test.strokes))
+    line(
+        "One wrong lesson, on pendigits-test",
+        f"{np.mean(harms):+.2f} points; worst {max(harms):+.2f}",
+    )
+    ones = [i for i, r in enumerate(readings) if str(drawings[i]["label"]) == "1" and r.digits]
+    ones.sort(key=lambda i: readings[i].digits[0].outputs[1] - readings[i].digits[0].outputs[7])
+    taught = model
+    for index in ones[:20]:
+        taught = taught.teach(drawings[index]["strokes"], 1)
+    errors = " → ".join(f"{drain(evaluate(m)).errors / 100:.2f}%" for m in (model, taught))
+    line("20 lessons of 1s that are shaped like 7s", f"MNIST error {errors}")
 
 
 def _pictures(model, data):
@@ -81,5 +107,6 @@ def report(data, scratch):
         f"{1000 * np.percentile(times, 99):.1f} ms at the 99th percentile",
     )
     _teaching(model, drawings)
+    _bad_lessons(model, data)
     _pictures(model, data)
     line("The built-in model's file", f"{resources.BUILTIN_MODEL.stat().st_size / 1e6:.1f} MB")

@@ -50,10 +50,11 @@ def test_blocked_least_squares(rng, monkeypatch, bias):
     monkeypatch.setattr(cholesky, "TILE", 4)
     samples, labels = rng.normal(size=(300, 3)), rng.integers(-1, 3, 300)
     units = Units(samples[:13], np.full(13, 0.5))
-    problem = Problem(samples, labels, 3, validation=(samples[:50], labels[:50]))
+    roots = rng.uniform(0.5, 2, (300, 1))
+    problem = Problem(samples, labels, 3, (samples[:50], labels[:50]), roots[:, 0] ** 2)
     network = drain(least_squares.fit_least_squares(problem, units, 0, bias))
     design = np.column_stack([naive_hidden(samples, units), np.full(300, float(bias))])
-    expected = design @ np.linalg.lstsq(design, one_hot(labels, 3))[0]
+    expected = design @ np.linalg.lstsq(roots * design, roots * one_hot(labels, 3))[0]
     np.testing.assert_allclose(network.outputs(samples), expected, atol=1e-6)
     assert bias or not network.bias.any()
 
@@ -71,10 +72,16 @@ def test_descent_gradients(rng):
     units = Units(rng.normal(size=(5, 3)), rng.uniform(0.2, 1, 5))
     descent = Descent(units, samples, targets, move_centers=True, ridge=0.3)
     descent.weights += rng.normal(size=(5, 2))
-    gradients = descent.gradients(samples, targets)
+    weights, penalty = rng.uniform(0, 2, 12), 0.3 * units.activations(samples).var(axis=0).mean()
+
+    def loss():
+        errors = np.square(descent.network().outputs(samples) - targets).sum(axis=1)
+        return (np.mean(weights * errors) + penalty * np.square(descent.weights).sum()) / 2
+
+    gradients = descent.gradients(samples, targets, weights)
     assert len(gradients) == 4
     for values, gradient in zip(descent.parameters, gradients, strict=True):
-        expected = finite_differences(lambda: descent.loss(samples, targets), values)
+        expected = finite_differences(loss, values)
         np.testing.assert_allclose(gradient, expected, atol=1e-7)
 
 

@@ -5,7 +5,7 @@ import io
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,13 +112,14 @@ def _find_columns(
     top: _Row, separator: str, rows: Iterator[_Row]
 ) -> tuple[Columns, Iterator[_Row]]:
     cells, ahead = _filled(top, separator), list(islice(rows, 20))
-    if is_header(cells):
+    if is_header([cell for cell in cells if cell]):
         # R writes no name at all above its row names.
         if ahead and len(_filled(ahead[0], separator)) == len(cells) + 1 and cells[0]:
             cells = ["", *cells]
         return named_columns(cells), chain(ahead, rows)
-    used = list(range(len(cells)))
-    has_spare_column = math.isqrt(len(cells)) ** 2 == len(cells) - 2
+    preview = zip_longest(*(_cells(row, separator) for row in (top, *ahead)))
+    used = [index for index, column in enumerate(islice(preview, len(cells))) if any(column)]
+    has_spare_column = math.isqrt(len(used)) ** 2 == len(used) - 2
     if has_spare_column and len({_cells(row, separator)[0] for row in (top, *ahead)}) > len(ahead):
         used = used[1:]  # an index
     return unnamed_columns(len(cells), used), chain([top], ahead, rows)
@@ -214,6 +215,10 @@ def _assemble(texts: Array, pixels: _Pixels, rows: Array) -> tuple[Array, Array]
     if texts.shape[1] == 2:
         label = _label_end(texts, pixels)
         corner = _as_numbers(texts[:, 1 - label])[:, None]
+        if len(bad := np.flatnonzero(np.isnan(corner))):
+            raise RBFError(
+                f"row {rows[bad[0]]}: {texts[bad[0], 1 - label].item()[:20]!r} is not a number"
+            )
         _check_range(corner, rows)
         place, inner = (0, slice(1, None)) if label else (-1, slice(-1))
         table[:, place] = _as_bytes(corner, pixels.fractions)[:, 0]

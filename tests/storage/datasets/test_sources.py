@@ -136,6 +136,7 @@ TABLES = {
     "empty notes last": lambda *p: table(
         *p, [*PIXELS, "label", "note"], last=True, label="{},".format
     ),
+    "an empty column": lambda *p: table(*p, label="{},".format),
     "pandas index": lambda *p: table(*p, ["", "label", *PIXELS], label="77,{}".format),
 }
 

@@ -1,0 +1,1 @@
+"""The engine as a scikit-learn classifier, for any features and labels."""
