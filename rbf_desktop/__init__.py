@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rbf_desktop.engine.estimator.classifier import RBFClassifier
     from rbf_desktop.errors import RBFError
-    from rbf_desktop.model.reading import DigitReading, Reading
+    from rbf_desktop.model.reading import DigitReading, Reading, SymbolReading
     from rbf_desktop.recognition.recognizer import Recognizer
 
-__all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer"]
+__all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer", "SymbolReading"]
 
 # Loaded on first use, so that reading a digit never waits for scikit-learn.
 _HOMES = {
     "DigitReading": "model.reading",
+    "SymbolReading": "model.reading",
     "RBFClassifier": "engine.estimator.classifier",
     "RBFError": "errors",
     "Reading": "model.reading",

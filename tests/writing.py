@@ -22,6 +22,28 @@ SHAPES = {
     "7": [[[0, 0], [60, 0], [22, 100]], [[16, 52], [64, 52]]],
     "8": [[*arc(29, 23, 24, 23, 90, 450), *arc(29, 73, 29, 27, -90, -450)]],
     "9": [[*arc(28, 26, 28, 26, 0, -360), [54, 100]]],
+    ".": [[[0, 97]]],
+    ",": [[[12, 88], [9, 106], [0, 124]]],
+    "-": [[[0, 54], [52, 53]]],
+    "+": [[[0, 52], [60, 52]], [[30, 22], [30, 84]]],
+    "×": [[[0, 28], [54, 86]], [[54, 28], [0, 86]]],
+    "÷": [[[0, 52], [70, 52]], [[35, 22]], [[35, 82]]],
+    "/": [[[58, -10], [0, 112]]],
+    ":": [[[0, 34]], [[0, 84]]],
+    "=": [[[0, 38], [58, 38]], [[0, 66], [58, 66]]],
+    "(": [arc(64, 50, 64, 80, 235, 125)],
+    ")": [arc(-36, 50, 64, 80, -55, 55)],
+    " ": [],
+    "A": [[[0, 100], [32, 0], [68, 100]], [[10, 66], [58, 66]]],
+    "E": [[[52, 0], [0, 0], [0, 100], [54, 100]], [[0, 48], [44, 48]]],
+    "K": [[[0, 0], [0, 100]], [[50, 0], [0, 50], [56, 100]]],
+    "M": [[[0, 100], [0, 0], [42, 70], [84, 0], [84, 100]]],
+    "W": [[[0, 0], [24, 100], [52, 20], [80, 100], [104, 0]]],
+    "h": [[[0, 0], [0, 100]], [*arc(22, 70, 22, 24, 180, 360), [44, 100]]],
+    "m": [
+        [[0, 100], *arc(19, 64, 19, 20, 180, 360), [38, 100]],
+        [*arc(57, 64, 19, 20, 180, 360), [76, 100]],
+    ],
 }
 
 
@@ -33,7 +55,7 @@ def write(text, gap=22.0, x=0.0, y=0.0, size=100.0):
         for digit in line:
             shape = [np.array(stroke, float) for stroke in SHAPES[digit]]
             strokes += [(s + np.array([left, 150 * row])) * size / 100 + [x, y] for s in shape]
-            left += max(stroke[:, 0].max() for stroke in shape) + gap
+            left += max((stroke[:, 0].max() for stroke in shape), default=90) + gap
     return strokes
 
 
@@ -47,7 +69,7 @@ def coverage(text, size=90, pen=6, margin=30, gap=22, page=None, at=None, dash=0
     draw = ImageDraw.Draw(picture)
     for stroke in strokes:
         along = np.r_[0, np.cumsum(np.linalg.norm(np.diff(stroke, axis=0), axis=1))]
-        for place in np.arange(0, along[-1], 0.3):
+        for place in np.arange(0, along[-1] + 0.01, 0.3):
             if not dash or place % dash < dash - 1.9 * pen:
                 center = [np.interp(place, along, values) * fine for values in stroke.T]
                 draw.circle(center, pen * fine / 2, fill=255)

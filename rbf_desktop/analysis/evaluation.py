@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,20 +10,20 @@ import numpy as np
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.strokes.render import render
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
-from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.ink.symbols import SIGNS
+from rbf_desktop.model.alphabet import Alphabet, in_order
 from rbf_desktop.model.reading import SURE
 from rbf_desktop.recognition.orientation import load_upright
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array, blocks
-from rbf_desktop.runtime.parallel import run_tasks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import Drawings, Images
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 
-MISCUT = DIGITS  # the answer for each digit of a drawing that was cut into too few or too many
+OTHER = -1  # the answer for a symbol that was cut wrongly, or read as none of the data's symbols
 
-_IMAGES_TOGETHER = 384
 _DRAWINGS_TOGETHER = 48
 
 
@@ -32,12 +32,13 @@ class Evaluation:
     """A sample is an image, or a drawing, which is right when its whole text is."""
 
     name: str
+    alphabet: Alphabet  # the data's; labels and answers are places in it
     wrong: Array  # per sample
-    confidences: Array  # per sample: that of its least sure digit
-    labels: Array  # per digit
-    answers: Array  # per digit
-    images: Array  # per digit
-    numbers: Array  # per digit: its place in its source, from 1
+    confidences: Array  # per sample: that of its least sure symbol
+    labels: Array  # per symbol
+    answers: Array  # per symbol
+    images: Array  # per symbol
+    numbers: Array  # per symbol: its place in its source, from 1
     taught: int = 0  # samples that were left out, since the model has them as lessons
 
     @property
@@ -58,13 +59,14 @@ class Evaluation:
 
     @cached_property
     def confusion(self) -> Array:
-        """Rows are labels and columns answers; the last column is MISCUT."""
-        cells = self.labels.astype(int) * (DIGITS + 1) + self.answers
-        return np.bincount(cells, minlength=DIGITS * (DIGITS + 1)).reshape(DIGITS, -1)
+        """Rows are labels and columns answers; the last column is OTHER."""
+        counts = np.zeros((len(self.alphabet), len(self.alphabet) + 1), int)
+        np.add.at(counts, (self.labels, self.answers), 1)
+        return counts
 
     @property
     def precision(self) -> list[float | None]:
-        return self._share_right(self.confusion.sum(axis=0)[:DIGITS])
+        return self._share_right(self.confusion.sum(axis=0)[:OTHER])
 
     @property
     def recall(self) -> list[float | None]:
@@ -116,10 +118,11 @@ class Evaluation:
             "unsure": self.unsure,
             "error_when_sure": self.error_when_sure,
             "calibration_error": self.calibration_error,
+            "alphabet": self.alphabet,
             "precision": self.precision,
             "recall": self.recall,
-            "confusion": self.confusion[:, :DIGITS].tolist(),
-            "miscut": self.confusion[:, MISCUT].tolist(),
+            "confusion": self.confusion[:, :OTHER].tolist(),
+            "miscut": self.confusion[:, OTHER].tolist(),
             "rejection": np.column_stack(self.rejection_curve()).tolist(),
         }
 
@@ -132,10 +135,12 @@ def evaluate(
     parts = []
     for source in sources:
         parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
-    columns = [field.name for field in fields(Evaluation)][1:-1]
+    columns = [field.name for field in fields(Evaluation)][2:-1]
+    alphabet = in_order(name for part in parts for name in part.alphabet)
+    parts = [_relabelled(part, alphabet) for part in parts]
     joined = {key: np.concatenate([getattr(part, key) for part in parts]) for key in columns}
     name, taught = " and ".join(part.name for part in parts), sum(part.taught for part in parts)
-    result = Evaluation(name=name, taught=taught, **joined)
+    result = Evaluation(name=name, alphabet=alphabet, taught=taught, **joined)
     if not result.count:
         raise RBFError(f"{name}: every sample was taught as a lesson, so none is left to test on")
     return result
@@ -145,53 +150,70 @@ def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps
     data = yield from within(load_upright(source, "test", transpose), 0, 0.3, "reading data")
     if isinstance(data, Drawings):
         return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))
-    return (yield from within(_on_images(recognizer, data), 0.3, 1, "reading digits"))
+    return (yield from within(_on_images(recognizer, data), 0.3, 1, "reading images"))
+
+
+def _places(names: Sequence[str], alphabet: Alphabet) -> Array:
+    """Of each name in the alphabet, and at the end OTHER, so that it keeps its meaning."""
+    places = {name: place for place, name in enumerate(alphabet)}
+    return np.array([*(places.get(name, OTHER) for name in names), OTHER])
+
+
+def _relabelled(part: Evaluation, alphabet: Alphabet) -> Evaluation:
+    places = _places(part.alphabet, alphabet)
+    return replace(part, labels=places[part.labels], answers=places[part.answers])
 
 
 def _on_images(recognizer: Recognizer, data: Images) -> Steps[Evaluation]:
-    parts = blocks(len(data.images), _IMAGES_TOGETHER)
-    judged = yield from run_tasks(lambda rows: recognizer.judge(data.images[rows]), parts)
-    outputs, taught = map(np.concatenate, zip(*judged, strict=True))
-    kept = ~taught if taught.any() else slice(None)  # a slice copies nothing
-    labels, answers = data.labels[kept], outputs[kept].argmax(axis=1)
+    """An image has lost its place in a row, so it is read as a sign only if the data has signs."""
+    judge = recognizer.judge
+    outputs, lessons = yield from judge.in_steps(data.images)
+    among = [
+        i for i, name in enumerate(judge.alphabet) if name not in SIGNS or name in data.alphabet
+    ]
+    kept = lessons < 0 if (lessons >= 0).any() else slice(None)  # a slice copies nothing
+    chosen, confidences = judge.choose(outputs[kept], among or range(len(judge.alphabet)))
+    labels, answers = data.labels[kept], _places(judge.classes, data.alphabet)[chosen]
     return Evaluation(
         data.name,
+        data.alphabet,
         answers != labels,
-        recognizer.model.calibration(outputs[kept]),
+        confidences,
         labels,
         answers,
         data.images[kept],
-        np.flatnonzero(~taught) + 1,
-        int(taught.sum()),
+        np.flatnonzero(lessons < 0) + 1,
+        int((lessons >= 0).sum()),
     )
 
 
 def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
     wrong, confidences, answers, images, numbers = [], [], [], [], []
-    labels: list[int] = []
+    labels: list[str] = []
     for rows in blocks(len(data.texts), _DRAWINGS_TOGETHER):
-        inks = [StrokeInk(strokes) for strokes in data.strokes[rows]]
-        readings = zip(inks, data.texts[rows], recognizer.read_inks(inks), strict=True)
-        for number, (ink, text, read) in enumerate(readings, start=rows.start + 1):
-            if any(digit.taught for digit in read.digits):
+        readings = recognizer.read_inks([StrokeInk(strokes) for strokes in data.strokes[rows]])
+        for index, reading in enumerate(readings, start=rows.start):
+            symbols, text = reading.symbols, list(data.texts[index])
+            if any(symbol.taught for symbol in symbols):
                 continue
-            wrong.append(read.text.replace("\n", "") != text)
-            confidences.append(min(digit.confidence for digit in read.digits))
-            labels += map(int, text)
-            numbers += [number] * len(text)
-            if len(read.digits) == len(text):
-                answers += [digit.digit for digit in read.digits]
-                images += [digit.image for digit in read.digits]
+            wrong.append([symbol.symbol for symbol in symbols] != text)
+            confidences.append(min((symbol.confidence for symbol in symbols), default=0))
+            labels += text
+            numbers += [index + 1] * len(text)
+            if len(symbols) == len(text):
+                answers += [symbol.symbol for symbol in symbols]
+                images += [symbol.image for symbol in symbols]
             else:
-                answers += [MISCUT] * len(text)
-                images += [ink.images([range(len(ink.boxes))])[0]] * len(text)
+                answers += [""] * len(text)
+                images += [render([data.strokes[index]])[0]] * len(text)
         yield Progress(rows.stop / len(data.texts))
     return Evaluation(
         data.name,
+        data.alphabet,
         np.array(wrong, bool),
         np.array(confidences),
-        np.array(labels, int),
-        np.array(answers, int),
+        _places(labels, data.alphabet)[:-1],
+        _places(answers, data.alphabet)[:-1],
         np.array(images, np.uint8).reshape(-1, SIDE, SIDE),
         np.array(numbers, int),
         len(data.texts) - len(wrong),

@@ -6,7 +6,6 @@ import numpy as np
 
 from rbf_desktop.engine.projection import Projection
 from rbf_desktop.ink.features.recipes import edge_directions
-from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array
 
@@ -28,7 +27,7 @@ class UnitTerm:
 class OutputSum:
     """The terms and the remainder (all other units, and the bias) add up to the output."""
 
-    digit: int
+    symbol: str
     output: float
     terms: tuple[UnitTerm, ...]
     remainder: float
@@ -51,12 +50,22 @@ class Explainer:
         model, lessons = recognizer.model, recognizer.lessons
         self.first_lesson = len(model.unit_labels)
         self.images = np.concatenate([model.unit_images, *(one.image[None] for one in lessons)])
-        self.labels = np.array([*model.unit_labels.tolist(), *(one.label for one in lessons)])
-        self._networks = [model.network, *filter(None, [recognizer.corrections])]
+        judge = recognizer.judge
+        self.classes = judge.classes
+        self.labels = np.concatenate([judge.unit_labels, judge.lesson_labels])
+        self._networks = [model.network, *filter(None, [judge.corrections])]
         # The lessons' pins come last, and count only toward the remainder.
-        self._weights = np.concatenate([network.weights for network in self._networks])
+        self._weights = np.zeros((self.first_lesson, len(self.classes)), np.float32)
+        self._bias = np.zeros(len(self.classes), np.float32)
+        self._weights[:, judge.columns], self._bias[judge.columns] = (
+            model.network.weights,
+            model.network.bias,
+        )
+        self._weights = np.concatenate(
+            [self._weights, *(net.weights for net in self._networks[1:])]
+        )
         centers = model.network.units.centers
-        self._places = _dial(centers, model.unit_labels)(centers)
+        self._places = _dial(centers, judge.unit_labels, len(self.classes))(centers)
         taught = [
             model.network.units.activations(network.units.centers[: len(lessons)])
             for network in self._networks[1:]
@@ -68,22 +77,25 @@ class Explainer:
         pull = (activations / activations.max(axis=-1, keepdims=True)).astype(np.float64) ** 12
         return np.asarray(pull @ self._places / pull.sum(axis=-1, keepdims=True))
 
-    def explain(self, image: Array, terms: int = 5) -> Explanation:
+    def explain(self, image: Array, symbol: str | None = None, terms: int = 5) -> Explanation:
         inputs = self.recognizer.model.encoder(image[None])
         activations = np.concatenate([net.units.activations(inputs)[0] for net in self._networks])
-        bias = self._networks[0].bias
+        bias = self._bias
         outputs = activations @ self._weights + bias
         shown = activations[: len(self.labels)]
 
-        def output_sum(digit: int) -> OutputSum:
-            weights = self._weights[:, digit]
+        def output_sum(label: int) -> OutputSum:
+            weights = self._weights[:, label]
             contributions = activations.astype(np.float64) * weights
             largest = self._largest(shown, contributions[: len(shown)], terms)
             chosen = tuple(UnitTerm(j, float(activations[j]), float(weights[j])) for j in largest)
-            remainder = np.delete(contributions, largest).sum() + bias[digit]
-            return OutputSum(digit, float(outputs[digit]), chosen, float(remainder))
+            remainder = np.delete(contributions, largest).sum() + bias[label]
+            return OutputSum(self.classes[label], float(outputs[label]), chosen, float(remainder))
 
-        first, second = np.argsort(-outputs, kind="stable")[:2].tolist()
+        # Its place in the row may have made another symbol the answer than the largest output.
+        ranks = np.argsort(-outputs, kind="stable").tolist()
+        first = self.classes.index(symbol) if symbol in self.classes else ranks[0]
+        second = next(label for label in ranks if label != first)
         position = self._place(activations[: self.first_lesson])
         return Explanation(
             output_sum(first), output_sum(second), shown, position, edge_directions(image)
@@ -98,9 +110,9 @@ class Explainer:
         return sorted(best.tolist(), key=lambda unit: -contributions[unit])
 
 
-def _dial(centers: Array, labels: Array) -> Projection:
+def _dial(centers: Array, labels: Array, classes: int) -> Projection:
     """The flat view that comes closest to setting the digits around a dial, with 0 at the top."""
-    angles = 2 * np.pi * labels / DIGITS
+    angles = 2 * np.pi * labels / classes
     places = np.column_stack([np.sin(angles), -np.cos(angles)]) * (labels >= 0)[:, None]
     middle = centers.mean(axis=0)
     scatter = ((centers - middle).T @ (centers - middle)).astype(np.float64)

@@ -47,6 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     predict = commands.add_parser("predict", help="read the digits in pictures")
     predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, or a folder of them")
+    predict.add_argument(
+        "--only", metavar="SYMBOLS", help="the symbols that can occur, such as 0123456789."
+    )
     for command in (evaluate, predict):
         command.add_argument("--model", help="default: the built-in model")
         command.add_argument("--json", action="store_true", help="print JSON")

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-from rbf_desktop.analysis.evaluation import MISCUT, Evaluation, evaluate
+from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading
@@ -94,14 +94,17 @@ def _evaluate(options: Namespace) -> int:
 def _report(result: Evaluation) -> Iterator[str]:
     yield f"{result.name}: {result.headline()}"
     yield result.doubt()
-    answers = [str(digit) for digit in range(MISCUT)]
-    if result.confusion[:, MISCUT].any():
-        answers.append("cut")
-    yield "\ndigit  precision   recall   read as" + "".join(f"{name:>6}" for name in answers)
-    for digit, shares in enumerate(zip(result.precision, result.recall, strict=True)):
+    answers = [*result.alphabet, "other"] if result.confusion[:, OTHER].any() else result.alphabet
+    width = max(6, *(len(name) + 1 for name in answers))
+    yield f"\n{'symbol':>{width}}  precision   recall   read as" + "".join(
+        f"{name:>{width}}" for name in answers
+    )
+    for name, line, *shares in zip(
+        result.alphabet, result.confusion, result.precision, result.recall, strict=True
+    ):
         precision, recall = ("-" if share is None else f"{share:.2%}" for share in shares)
-        counts = "".join(f"{count or '.':>6}" for count in result.confusion[digit, : len(answers)])
-        yield f"{digit:>5}{precision:>11}{recall:>9}{'':10}{counts}"
+        counts = "".join(f"{count or '.':>{width}}" for count in line[: len(answers)])
+        yield f"{name:>{width}}{precision:>11}{recall:>9}{'':10}{counts}"
 
 
 def _predict(options: Namespace) -> int:
@@ -112,7 +115,7 @@ def _predict(options: Namespace) -> int:
     recognizer = Recognizer.load(options.model)
     alone = len(options.files) == 1 and not os.path.isdir(options.files[0])
     failed = False
-    for name, result in read_pictures(recognizer, options.files):
+    for name, result in read_pictures(recognizer, options.files, options.only):
         if isinstance(result, str):
             failed = True
             print(f"rbf-desktop: {FileError(name, result)}", file=sys.stderr)
@@ -122,15 +125,17 @@ def _predict(options: Namespace) -> int:
             print(json.dumps({"file": name, **_as_json(result)}))
         else:
             text = result.text if alone else f"{name}: " + result.text.replace("\n", " / ")
-            note = "" if result.sure else "  (not sure)" if result.digits else "(no digits)"
+            note = "" if result.sure else "  (not sure)" if result.rows else "(no digits)"
             print(text + note)
     return int(failed)
 
 
 def _as_json(result: Reading) -> dict[str, Any]:
-    names = ("digit", "confidence", "sure", "runner_up", "outputs", "box")
+    names: tuple[str, ...] = ("digit", "confidence", "sure", "runner_up", "outputs", "box")
     digits = [{name: getattr(digit, name) for name in names} for digit in result.digits]
-    return {"text": result.text, "sure": result.sure, "digits": digits}
+    names = ("symbol", "confidence", "sure", "alternative", "box")
+    symbols = [{name: getattr(symbol, name) for name in names} for symbol in result.symbols]
+    return {"text": result.text, "sure": result.sure, "digits": digits, "symbols": symbols}
 
 
 def _info(options: Namespace) -> int:

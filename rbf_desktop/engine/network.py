@@ -83,8 +83,3 @@ def one_hot(labels: Array, classes: int) -> Array:
 
 def squared_error(outputs: Array, targets: Array) -> float:
     return float(np.square(outputs - targets).sum(axis=1).mean())
-
-
-def error_rate(outputs: Array, labels: Array) -> float:
-    """Among the samples that belong to a class."""
-    return float((outputs.argmax(axis=1) != labels)[labels >= 0].mean())

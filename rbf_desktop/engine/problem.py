@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbf_desktop.engine.network import Network, error_rate, one_hot, squared_error
+from rbf_desktop.engine.network import Network, one_hot, squared_error
 from rbf_desktop.runtime.arrays import Array, Rows
 from rbf_desktop.runtime.parallel import map_rows
 from rbf_desktop.runtime.progress import CurvePoint, Steps
@@ -22,6 +22,7 @@ class Problem:
     classes: int
     validation: tuple[Array, Array] | None = None  # without it, no curve is measured
     weights: Array | None = None  # how much each sample counts, around 1
+    look_alikes: Array | None = None  # for each class, one that it may be taken for without error
 
     def batch(self, rows: slice | Array) -> tuple[Array, Array, Array]:
         """Samples, targets and weights."""
@@ -36,7 +37,12 @@ class Problem:
         held_out, labels = self.validation
         fitted = yield from outputs_in_steps(network, samples)
         read = yield from outputs_in_steps(network, held_out)
-        return CurvePoint(done, squared_error(fitted, targets), error_rate(read, labels))
+        return CurvePoint(done, squared_error(fitted, targets), self.error_rate(read, labels))
+
+    def error_rate(self, outputs: Array, labels: Array) -> float:
+        """Among the samples that belong to a class."""
+        same = np.arange(self.classes) if self.look_alikes is None else self.look_alikes
+        return float((same[outputs.argmax(axis=1)] != same[labels])[labels >= 0].mean())
 
 
 def outputs_in_steps(network: Network, samples: Array) -> Steps[Array]:

@@ -9,7 +9,7 @@ from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
 
 _CLUSTERS = 40
-_DAMPING = 0.2  # 0.5 would whiten fully, which raises noise too much
+_DAMPING = 0.3  # 0.5 would whiten fully, which raises noise too much
 _SAMPLES_TO_TRUST = 300
 
 

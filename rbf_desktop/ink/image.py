@@ -9,6 +9,8 @@ SIDE = 28
 BOX = 20  # a digit's longer side
 MIDDLE = 14.0  # where its center of mass lies
 PEN = 1.6  # the width of a stroke, in pixels of the image
+# Of its row's height. A smaller mark stays small in its image, which tells a comma from a 1.
+SMALLEST_FULL_SIZE = 0.7
 
 _DIMMEST_BYTES = 64  # images that never reach it are on a smaller scale, such as 0–1 or 0–16
 

@@ -2,11 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from rbf_desktop.runtime.arrays import Array
 
 Strokes = tuple[Array, ...]  # each of shape (points, 2); y points down
+
+OUTLINE_POINTS = 32
 
 
 class Box(NamedTuple):
@@ -33,12 +36,36 @@ def enclose(boxes: Iterable[Box]) -> Box:
     return Box(min(lefts), min(tops), max(rights), max(bottoms))
 
 
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A mark, or a slice of one that may hold several symbols."""
+
+    box: Box
+    ink: Array  # its points, or its cropped gray levels
+    outline: Array  # (OUTLINE_POINTS, 2), spread over its ink
+    whole: Array  # the ink of its mark, which all of the mark's slices share
+    is_link: bool = False  # whether it may be the pen's way from one symbol to the next
+    severed: float = 0.0  # in a picture: the ink that was cut on its left, in widths of the pen
+    faintness: float = 0.0  # in a picture: from 0 for as dark as the writing, to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    """A stroke, or a connected patch of a picture's ink."""
+
+    box: Box
+    length: float  # of its strokes, laid end to end
+    pieces: tuple[Piece, ...]
+
+
+Group = tuple[Piece, ...]
+
+
 class Ink(Protocol):
-    """Writing in pieces: strokes, or the blots of a picture."""
+    marks: Sequence[Mark]
+    pen: float  # the width of a picture's strokes; a drawing's have none
 
-    boxes: list[Box]
-    origins: Sequence[int]  # pieces with the same origin were cut from one blot
+    def images(self, groups: Sequence[Group], least: Array) -> Array:
+        """A group fills its image only if it is at least as large as its value in `least`."""
 
-    def images(self, groups: Sequence[Sequence[int]]) -> Array: ...
-
-    def strokes(self, group: Sequence[int]) -> Strokes: ...
+    def strokes(self, group: Group) -> Strokes: ...

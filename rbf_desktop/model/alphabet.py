@@ -1,26 +1,101 @@
-"""What a label may be. Every reader of labels asks here."""
+"""The names of symbols. Every reader of labels asks here."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 
+import numpy as np
+
+from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
+from rbf_desktop.runtime.arrays import Array
 
-DIGITS = 10
+Alphabet = tuple[str, ...]
 
-_NAMES = {str(digit): digit for digit in range(DIGITS)}
-
-
-def digit_of(label: object) -> int:
-    """From a number or its text. Spreadsheets write 7 as 7.0."""
-    name = f"{label:g}" if isinstance(label, float) else str(label).strip()
-    if number := re.fullmatch(r"[0-9]+([.,][0-9]*)?([eE][-+]?[0-9]+)?", name):
-        name = f"{float(number[0].replace(',', '.')):g}"
-    if name not in _NAMES:
-        raise RBFError(f"the label {name:.20} is not a digit from 0 to 9" if name else "no label")
-    return _NAMES[name]
+_PLACES = {name: place for place, name in enumerate((*DIGITS, *SIGNS))}
+_STAND_INS = {"*": "×", "x": "×", "%": "÷"}
+_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?|[0-9]+\.")
+_MISSING = re.compile(r"-?inf(inity)?|nan|none|null|n/a|#.{2,}[!?]|#n/a", re.IGNORECASE)
 
 
-def digits_of(label: object) -> list[int]:
-    """A string is one digit a character, whatever its spaces."""
+def symbol_name(label: object) -> str:
+    """From a number or a text. Spreadsheets write 7 as 7.0, and typesetters - as −."""
+    name = unicodedata.normalize("NFC", str(label)).strip().replace("−", "-")
+    if not name or _MISSING.fullmatch(name):
+        raise RBFError(f"the label is missing ({name})" if name else "the label is missing")
+    if isinstance(label, list | tuple | dict):
+        raise RBFError(f"the label {name:.20} is neither a name nor a number")
+    limits.check(len(name), limits.NAME_CHARACTERS, "characters in a symbol's name")
+    if _NUMBER.fullmatch(name):
+        number = float(name.replace(",", "."))
+        if not number.is_integer():
+            raise RBFError(f"the label {name} is not a whole number")
+        return str(int(number))
+    if "\ufffd" in name or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
+        raise RBFError(f"the label {name!r} is not UTF-8 text, or holds control characters")
+    return name
+
+
+def symbol_names(label: object) -> tuple[str, ...]:
+    """A string is one symbol a character, whatever its spaces. A list gives longer names."""
     if isinstance(label, str) and label.strip():
-        return [digit_of(character) for character in "".join(label.split())]
-    return [digit_of(label)]
+        label = _characters("".join(label.split()))
+    if isinstance(label, list | tuple) and label:
+        return tuple(map(symbol_name, label))
+    return (symbol_name(label or "" if isinstance(label, list | tuple) else label),)
+
+
+def typed_symbol(key: str, alphabet: Alphabet) -> str:
+    """Few keyboards have × or ÷, so other keys stand for them unless they are symbols too."""
+    return key if key in alphabet else _STAND_INS.get(key, key)
+
+
+def _characters(text: str) -> list[str]:
+    """An accent or a vowel sign stays with its letter."""
+    characters: list[str] = []
+    for character in text:
+        if characters and unicodedata.category(character).startswith("M"):
+            characters[-1] += character
+        else:
+            characters.append(character)
+    return characters
+
+
+def in_order(names: Iterable[str]) -> Alphabet:
+    """Each once: digits, signs, other names with 2 before 10, and last UNKNOWN."""
+
+    def rank(name: str) -> tuple[bool, int, list[str]]:
+        natural = [
+            part.zfill(limits.NAME_CHARACTERS) if part.isdecimal() else part
+            for part in re.split(r"([0-9]+)", name)
+        ]
+        return name == UNKNOWN, _PLACES.get(name, len(_PLACES)), natural
+
+    alphabet = tuple(sorted(set(names), key=rank))
+    limits.check(len(alphabet) - (UNKNOWN in alphabet), limits.SYMBOLS, "different symbols")
+    return alphabet
+
+
+def completed(names: Iterable[str]) -> Alphabet:
+    """In order. Where there are only digits, all ten."""
+    alphabet = in_order(names)
+    return in_order((*DIGITS, *alphabet)) if set(alphabet) <= {*DIGITS, UNKNOWN} else alphabet
+
+
+def look_alikes(classes: Alphabet) -> Array:
+    """For each class, the class that has its shape. Only its place tells a slash from a 1."""
+    same = np.arange(len(classes))
+    if "/" in classes and "1" in classes:
+        same[classes.index("/")] = classes.index("1")
+    return same
+
+
+def by_shape(outputs: Array, classes: Alphabet) -> Array:
+    """The outputs, with each moved to the class that has its shape."""
+    merged = outputs.copy()
+    same = look_alikes(classes)
+    for index in np.flatnonzero(same != np.arange(len(classes))):
+        merged[:, same[index]] += merged[:, index]
+        merged[:, index] = 0
+    return merged

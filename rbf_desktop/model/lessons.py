@@ -1,4 +1,4 @@
-"""A lesson: one digit that the user has corrected."""
+"""A lesson: one symbol that the user has corrected."""
 
 import itertools
 import secrets
@@ -19,7 +19,7 @@ def new_id() -> str:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    label: int
+    label: str  # a symbol's name, or UNKNOWN for ink that is none
     image: Array  # (28, 28) uint8
     strokes: Strokes  # none if it came from a picture
     id: str = field(default_factory=new_id)

@@ -1,4 +1,4 @@
-"""A trained digit network, with all that is needed to read and to explain."""
+"""A trained network, with all that is needed to read and to explain."""
 
 import hashlib
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from rbf_desktop.engine.calibration import Calibration
 from rbf_desktop.engine.network import Network
 from rbf_desktop.engine.projection import Projection
 from rbf_desktop.ink.features.recipes import Recipe
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import Alphabet
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import CurvePoint
@@ -31,7 +33,7 @@ class TrainingRecord:
     def verdict(self) -> str:
         if not self.held_out:
             return f"{self.error:.2%} training error (too few samples to hold any out)"
-        return f"{self.error:.2%} validation error on {self.held_out:,} held-out digits"
+        return f"{self.error:.2%} validation error on {self.held_out:,} held-out samples"
 
     @property
     def warning(self) -> str:
@@ -54,11 +56,12 @@ class Encoder:
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    classes: Alphabet  # what each output stands for; the last may be UNKNOWN
     encoder: Encoder
     network: Network
     calibration: Calibration
     unit_images: Array  # (units, 28, 28) uint8: the mean of the samples nearest to each center
-    unit_labels: Array  # (units,): the commonest digit among those, or -1 for "no digit"
+    unit_labels: Array  # (units,): the commonest class among those, or -1 for none
     record: TrainingRecord
 
     @cached_property
@@ -72,6 +75,7 @@ class Model:
     def describe(self) -> dict[str, str]:
         record, settings = self.record, self.record.settings
         return {
+            "Symbols": " ".join(name for name in self.classes if name != UNKNOWN),
             "Preset": settings.preset,
             "Method": settings.solver,
             "Features": f"{self.encoder.recipe.name}, {self.network.units.centers.shape[1]} inputs",

@@ -1,5 +1,6 @@
 """What the network read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from rbf_desktop.ink.pieces import Box, Strokes
@@ -8,39 +9,54 @@ from rbf_desktop.runtime.arrays import Array
 SURE = 0.9  # the confidence from which an answer counts as sure
 
 
-@dataclass(frozen=True)
-class DigitReading:
-    digit: int
-    confidence: float  # the calibrated chance that `digit` is right
-    outputs: tuple[float, ...]  # the ten raw activations
+@dataclass(frozen=True, kw_only=True)
+class SymbolReading:
+    symbol: str  # a name from the alphabet, or "?"
+    confidence: float  # the chance that it is right, and rightly parted from its neighbours
+    alternative: str  # the next likeliest symbol
+    outputs: tuple[float, ...]  # the raw activations, in the order of the alphabet
     box: Box  # left, top, right, bottom, in the units of the strokes or the picture's pixels
     image: Array = field(compare=False, repr=False)  # the 28×28 that the network saw
     strokes: Strokes = field(compare=False, repr=False)
+    spaced: bool = False  # whether a space stands before it
     taught: bool = False  # whether this very ink is one of the lessons
 
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
 
+
+@dataclass(frozen=True, kw_only=True)
+class DigitReading(SymbolReading):
+    runner_up: int  # the digit with the next largest output
+
     @property
-    def runner_up(self) -> int:
-        others = (digit for digit in range(len(self.outputs)) if digit != self.digit)
-        return max(others, key=self.outputs.__getitem__)
+    def digit(self) -> int:
+        return int(self.symbol)
+
+
+def text_of(symbols: Iterable[SymbolReading]) -> str:
+    return "".join(f" {one.symbol}" if one.spaced else one.symbol for one in symbols).lstrip(" ")
 
 
 @dataclass(frozen=True)
 class Reading:
-    rows: tuple[tuple[DigitReading, ...], ...] = ()
+    rows: tuple[tuple[SymbolReading, ...], ...] = ()
+    underlines: tuple[Box, ...] = ()
+
+    @property
+    def symbols(self) -> list[SymbolReading]:
+        return [symbol for row in self.rows for symbol in row]
 
     @property
     def digits(self) -> list[DigitReading]:
-        return [digit for row in self.rows for digit in row]
+        return [symbol for symbol in self.symbols if isinstance(symbol, DigitReading)]
 
     @property
     def text(self) -> str:
         """The best guess even when not sure: empty without ink, a newline between rows."""
-        return "\n".join("".join(str(digit.digit) for digit in row) for row in self.rows)
+        return "\n".join(map(text_of, self.rows))
 
     @property
     def sure(self) -> bool:
-        return bool(self.rows) and all(digit.sure for digit in self.digits)
+        return bool(self.rows) and all(symbol.sure for symbol in self.symbols)

@@ -5,12 +5,14 @@ import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from pathlib import Path
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pictures.picture_ink import picture_ink
 from rbf_desktop.ink.pieces import Ink
 from rbf_desktop.model.reading import Reading
+from rbf_desktop.recognition.reader import Only
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import blocks
 from rbf_desktop.runtime.blas import single_threaded_blas
@@ -24,17 +26,19 @@ _TOGETHER = 25
 _recognizers: list[Recognizer] = []  # in a helper process, the one that it reads with
 
 
-def read_pictures(recognizer: Recognizer, names: Sequence[str]) -> Iterator[Outcome]:
+def read_pictures(
+    recognizer: Recognizer, names: Sequence[str], only: Only = None
+) -> Iterator[Outcome]:
     """In order, with the names as given. Folders are entered."""
     files = [file for name in names for file in _files(name)]
     batches = [files[rows] for rows in blocks(len(files), _TOGETHER)]
     if len(batches) < 3:
-        yield from (outcome for batch in batches for outcome in _read(recognizer, batch))
+        yield from (outcome for batch in batches for outcome in _read(recognizer, batch, only))
         return
     # Small pictures are mostly Python's work, which threads cannot share.
     pool = ProcessPoolExecutor(WORKERS, initializer=_prepare_helper, initargs=(recognizer,))
     try:
-        for outcomes in pool.map(_read_in_helper, batches):
+        for outcomes in pool.map(partial(_read_in_helper, only=only), batches):
             yield from outcomes
     except BrokenProcessPool as error:
         raise RBFError("a reading process was killed, perhaps for lack of memory") from error
@@ -56,14 +60,14 @@ def _prepare_helper(recognizer: Recognizer) -> None:
     _recognizers.append(recognizer)
 
 
-def _read_in_helper(names: list[str]) -> list[Outcome]:
+def _read_in_helper(names: list[str], only: Only) -> list[Outcome]:
     with single_threaded_blas():
-        return _read(_recognizers[0], names)
+        return _read(_recognizers[0], names, only)
 
 
-def _read(recognizer: Recognizer, names: list[str]) -> list[Outcome]:
+def _read(recognizer: Recognizer, names: list[str], only: Only) -> list[Outcome]:
     inks = [_ink(name) for name in names]
-    readings = iter(recognizer.read_inks([ink for ink in inks if not isinstance(ink, str)]))
+    readings = iter(recognizer.read_inks([ink for ink in inks if not isinstance(ink, str)], only))
     return [
         (name, ink if isinstance(ink, str) else next(readings))
         for name, ink in zip(names, inks, strict=True)

@@ -1,10 +1,9 @@
 """Loading a data set only if its digits are the right way up. EMNIST's are stored transposed."""
 
-from functools import cache
-
 import numpy as np
 
-from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.ink.symbols import DIGITS
+from rbf_desktop.recognition.judge import Judge, built_in
 from rbf_desktop.runtime.progress import Steps
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
@@ -19,11 +18,6 @@ class WrongWayRound(FileError):
     """The images would be upright with the other choice of `transpose`."""
 
 
-@cache
-def _judge() -> Recognizer:
-    return Recognizer.load()
-
-
 def load_upright(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     data = yield from load(source, part, transpose)
     is_from_a_file = data is not source and source != BUILTIN
@@ -35,12 +29,13 @@ def load_upright(source: Source, part: Part, transpose: bool = False) -> Steps[D
 
 
 def _is_transposed(data: Images) -> bool:
-    some = np.random.default_rng(0).permutation(len(data.labels))[:_SAMPLES]
-    images, labels = data.images[some], data.labels[some]
+    judge = Judge(built_in(), ())
+    names = np.array(data.alphabet)[data.labels]
+    some = np.random.default_rng(0).permutation(np.flatnonzero(np.isin(names, DIGITS)))[:_SAMPLES]
     if len(some) < _FEWEST_SAMPLES:
         return False
     as_stored, swapped = (
-        np.mean(_judge().outputs(stack).argmax(axis=1) == labels)
-        for stack in (images, images.swapaxes(1, 2))
+        np.mean(judge.choose(judge(images).outputs, range(10))[0] == names[some].astype(int))
+        for images in (data.images[some], data.images[some].swapaxes(1, 2))
     )
     return bool(as_stored < _READS_BADLY and swapped > _READS_WELL)

@@ -9,7 +9,7 @@ import numpy as np
 from rbf_desktop.engine.fitting import FitOptions, fit_network
 from rbf_desktop.engine.network import one_hot
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
-from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.model.alphabet import by_shape
 from rbf_desktop.model.model import Encoder
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.parallel import run_tasks
@@ -19,7 +19,7 @@ from rbf_desktop.training.warp import warp
 
 COPIES = 3
 
-_PILOT = FitOptions(centers=300)
+_PILOT = FitOptions(centers=400)
 _PILOT_SAMPLES = 12_000
 _WORST = 0.5  # a larger squared error is as likely to be a wrong label
 _DRAWN = 0.15  # the styles are made varied already, and would crowd out the real digits
@@ -31,10 +31,12 @@ def warped_copies(
 ) -> Steps[tuple[Array, Array]]:
     """Up to `count` new samples and their labels. `samples` encodes `data.training`."""
     labels = data.labels[data.training]
-    problem = Problem(samples[:_PILOT_SAMPLES], labels[:_PILOT_SAMPLES], DIGITS)
+    problem = Problem(samples[:_PILOT_SAMPLES], labels[:_PILOT_SAMPLES], len(data.classes))
     pilot = yield from within(fit_network(problem, _PILOT, rng), 0, 0.25)
     outputs = yield from within(outputs_in_steps(pilot, samples), 0.25, 0.5)
-    errors = np.square(outputs - one_hot(labels, DIGITS)).sum(axis=1)
+    errors = np.square(by_shape(outputs - one_hot(labels, len(data.classes)), data.classes)).sum(
+        axis=1
+    )
     odds = errors.clip(1e-9, _WORST) * np.where(data.drawn[data.training], _DRAWN, 1)
     digits = np.flatnonzero(labels >= 0)
     # Sorting by odds over exponential noise draws without replacement.

@@ -1,7 +1,7 @@
-"""Training a digit model. The window and the command line drain the same generator."""
+"""Training a model. The window and the command line drain the same generator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from rbf_desktop.engine.calibration import fit_calibration
 from rbf_desktop.engine.centers import cluster_means, nearest_center
 from rbf_desktop.engine.fitting import fit_weights, place_units
-from rbf_desktop.engine.network import Network, error_rate
+from rbf_desktop.engine.network import Network
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.engine.projection import fit_projection
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.features.recipes import Recipe
-from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import by_shape, look_alikes
 from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array, Rows
@@ -25,13 +26,13 @@ from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 from rbf_desktop.training.costs import fitting_costs, loading_share
 from rbf_desktop.training.data import TrainingData, gather
 from rbf_desktop.training.hard_samples import warped_copies
-from rbf_desktop.training.synthetic.samples import draw_samples
+from rbf_desktop.training.synthetic.samples import draw_scribbles
 
 _USELESS = 0.5
 _BLOCK = 768
 _PROJECTION_SAMPLES = 8000
 _SAMPLES_PER_UNIT_IMAGE = 10
-_NON_DIGITS_TO_CALIBRATE = 600
+_SCRIBBLES_TO_CALIBRATE = 600
 
 
 def train(
@@ -89,45 +90,58 @@ def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> St
     encoder, samples = yield from budget.spend(costs.features, steps, "measuring features")
 
     watch = data.held_out if len(data.held_out) else data.training
-    validation = encoder(data.images[watch]), data.labels[watch]
-    problem = Problem(samples, data.labels[data.training], DIGITS, validation)
+    # Letters and scribbles are there to be doubted, so they count toward no error.
+    symbols = np.where(np.array([*data.classes, UNKNOWN])[data.labels] == UNKNOWN, -1, data.labels)
+    validation = encoder(data.images[watch]), symbols[watch]
+    same = look_alikes(data.classes)
+    problem = Problem(samples, data.labels[data.training], len(same), validation, look_alikes=same)
+    candidates = problem
     if costs.warps and isinstance(samples, np.ndarray):
         copying = warped_copies(data, samples, encoder, settings.warps, rng)
         copies, labels = yield from budget.spend(costs.warps, copying, "varying hard digits")
+        # Centers do most good near the borders between classes, where the hard samples are.
+        usual = slice(0, max(len(copies) // 2, 2 * settings.centers))
+        candidates = Problem(
+            np.concatenate([copies, samples[usual]]),
+            np.concatenate([labels, problem.labels[usual]]),
+            problem.classes,
+        )
         order = rng.permutation(len(samples) + len(copies))
         labels = np.concatenate([problem.labels, labels])[order]
-        problem = Problem(np.concatenate([samples, copies])[order], labels, DIGITS, validation)
+        problem = replace(problem, samples=np.concatenate([samples, copies])[order], labels=labels)
     curve: list[CurvePoint] = []
-    placing = place_units(problem, settings, rng)
+    placing = place_units(candidates, settings, rng)
     units = yield from budget.spend(costs.centers, placing, "placing centers")
     solving = watched(fit_weights(problem, units, settings, rng), curve)
     network = yield from budget.spend(costs.weights, solving, "fitting weights")
-    held_out = int((data.labels[data.held_out] >= 0).sum())
+    held_out = int((symbols[data.held_out] >= 0).sum())
     _refuse_if_useless(network, problem, curve[-1].error if held_out >= 100 else 0.0)
 
     # Doubt is fitted on what training has not seen, with scribbles even if the data had none.
-    scribbling = draw_samples(0, _NON_DIGITS_TO_CALIBRATE, rng)
-    scribbles, no_digits = yield from budget.spend(
-        0.2 * costs.finish, scribbling, "calibrating doubt"
-    )
+    scribbling = draw_scribbles(_SCRIBBLES_TO_CALIBRATE, rng)
+    scribbles = yield from budget.spend(0.2 * costs.finish, scribbling, "calibrating doubt")
     unseen = np.concatenate([validation[0][: len(data.held_out)], encoder(scribbles)])
     answering = outputs_in_steps(network, unseen)
     outputs = yield from budget.spend(0.2 * costs.finish, answering, "calibrating doubt")
-    calibration = fit_calibration(outputs, np.concatenate([data.labels[data.held_out], no_digits]))
+    truth = np.concatenate(
+        [np.append(same, -1)[symbols[data.held_out]], np.full(len(scribbles), -1)]
+    )
+    known = np.array(data.classes) != UNKNOWN
+    calibration = fit_calibration(by_shape(outputs, data.classes)[:, known], truth)
 
     picturing = _picture_units(network.units.centers, samples, data)
     images, labels = yield from budget.spend(0.6 * costs.finish, picturing, "picturing the units")
     count = len(data.labels) - len(data.held_out)
     record = TrainingRecord(settings, data.names, count, held_out, tuple(curve))
-    return Model(encoder, network, calibration, images, labels, record)
+    return Model(data.classes, encoder, network, calibration, images, labels, record)
 
 
 def _refuse_if_useless(network: Network, problem: Problem, validation_error: float) -> None:
     outputs = network.outputs(problem.samples[:500])
-    error = max(error_rate(outputs, problem.labels[:500]), validation_error)
+    error = max(problem.error_rate(outputs, problem.labels[:500]), validation_error)
     if error > _USELESS or not network.is_sane():
         raise RBFError(
-            f"the network did not learn: it misreads {error:.0%} of the digits. Try more centers, "
+            f"the network did not learn: it misreads {error:.0%} of the samples. Try more centers, "
             "a width nearer 1, less regularization or the default rate, and check the labels"
         )
 
@@ -142,7 +156,7 @@ def _picture_units(centers: Array, samples: Rows, data: TrainingData) -> Steps[t
     members = data.training[np.concatenate([np.arange(len(some)), adopted])]
     blank = np.zeros((len(centers), *data.images.shape[1:]), np.float32)
     means = yield from within(cluster_means(data.images[members], homes, blank), 0.8, 1)
-    votes = np.zeros((len(centers), DIGITS + 1), int)
+    votes = np.zeros((len(centers), len(data.classes) + 1), int)
     np.add.at(votes, (homes, data.labels[members] + 1), 1)
     # Sixteen gray levels look the same and pack to a third of the size.
-    return (means / 17 + 0.5).astype(np.uint8) * 17, (votes.argmax(axis=1) - 1).astype(np.int8)
+    return (means / 17 + 0.5).astype(np.uint8) * 17, (votes.argmax(axis=1) - 1).astype(np.int16)

@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 from sklearn import metrics
 
 from rbf_desktop import RBFError, Recognizer
-from rbf_desktop.analysis.evaluation import MISCUT, evaluate
+from rbf_desktop.analysis.evaluation import OTHER, evaluate
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.dataset import Drawings
@@ -30,7 +30,7 @@ def test_a_drawing_is_right_when_its_whole_text_is(builtin, digits):
     data = Drawings("d", [tuple(write(t)) for t in ("27", "27", "27")], ["27", "21", "4"])
     result = drain(evaluate(builtin, [data]))
     assert (result.count, result.errors) == (3, 2)
-    assert result.confusion[1, 7] == result.confusion[4, MISCUT] == 1
+    assert result.confusion[1, 7] == result.confusion[4, OTHER] == 1
     assert result.recall[9] is None
     assert drain(evaluate(builtin, [data, digits])).count == 1503
 
@@ -38,7 +38,7 @@ def test_a_drawing_is_right_when_its_whole_text_is(builtin, digits):
 def test_taught_samples_do_not_count(small, digits):
     before = drain(evaluate(small, [digits]))
     mistake = before.wrong.argmax()
-    lesson = Lesson(int(digits.labels[mistake]), digits.images[mistake], ())
+    lesson = Lesson(str(digits.labels[mistake]), digits.images[mistake], ())
     after = drain(evaluate(Recognizer(small.model, [lesson]), [digits]))
     assert (after.count, after.taught) == (1499, 1)
     assert mistake + 1 not in after.numbers

@@ -16,12 +16,14 @@ def test_contributions_add_up_from_a_saved_file(digits, tmp_path, name):
     model = Recognizer.load(tmp_path / "m.rbf")
     explainer = Explainer(model)
     for digit in model.read_strokes(write("37", gap=60)).digits:
-        explanation = explainer.explain(digit.image)
+        explanation = explainer.explain(digit.image, digit.symbol)
         sums = explanation.answer, explanation.runner_up
-        assert [output_sum.digit for output_sum in sums] == [digit.digit, digit.runner_up]
-        for output_sum in sums:
+        assert [output_sum.symbol for output_sum in sums][:1] == [digit.symbol]
+        for output_sum in (one for one in sums if one.symbol != "?"):
             total = sum(term.contribution for term in output_sum.terms) + output_sum.remainder
-            assert total == pytest.approx(digit.outputs[output_sum.digit], abs=2e-3)
+            assert total == pytest.approx(
+                digit.outputs[model.alphabet.index(output_sum.symbol)], abs=2e-3
+            )
     lesson = next(term for term in explanation.answer.terms if term.unit == 80)
     assert lesson.activation == pytest.approx(1, abs=1e-3)
     assert np.array_equal(explainer.images[80], model.lessons[0].image)
@@ -30,6 +32,6 @@ def test_contributions_add_up_from_a_saved_file(digits, tmp_path, name):
 
 def test_unit_pictures_show_their_class(builtin):
     model = builtin.model
-    digit = model.unit_labels >= 0
+    digit = (model.unit_labels >= 0) & (model.unit_labels < 10)
     answers = builtin.outputs(model.unit_images[digit]).argmax(axis=1)
     assert (answers == model.unit_labels[digit]).mean() > 0.9

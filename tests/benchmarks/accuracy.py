@@ -9,7 +9,7 @@ from PIL import Image
 from scipy.interpolate import CubicSpline
 
 from rbf_desktop import Recognizer, resources
-from rbf_desktop.analysis.evaluation import MISCUT, evaluate
+from rbf_desktop.analysis.evaluation import OTHER, evaluate
 from rbf_desktop.model.settings import preset
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.sources import load
@@ -92,7 +92,7 @@ def report(data, scratch):
         result = drain(evaluate(model, [data / "drawings" / f"{name}.jsonl"]))
         line(name, result.headline())
         if name != "numbers":
-            split = f"split {(result.answers == MISCUT).mean():.2%}"
+            split = f"split {(result.answers == OTHER).mean():.2%}"
             line("", f"{split}; not sure {result.unsure:.2%}; ECE {result.calibration_error:.2%}")
     line(
         "pendigits-test with `quick`",

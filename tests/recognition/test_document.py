@@ -19,7 +19,7 @@ def teach(document, shape, label):
 
 
 def labels(holder):
-    return sorted(lesson.label for lesson in holder.lessons)
+    return sorted(int(lesson.label) for lesson in holder.lessons)
 
 
 def test_unsaved_changes_come_back_with_their_own_model(tmp_path, small_file):
@@ -89,7 +89,7 @@ def test_saving_keeps_another_windows_deletions_and_new_labels(tmp_path, small_f
     teach(first, "2", "0")
     second = Document(tmp_path, small_file)
     one, eight, _, zero = first.lessons
-    first.change([replace(eight, label=9)], [one, zero])
+    first.change([replace(eight, label="9")], [one, zero])
     first.save(small_file)
     teach(second, "4", "7")
     second.save(small_file)

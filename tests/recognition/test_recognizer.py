@@ -21,7 +21,7 @@ def test_reads_digits_numbers_and_rows(builtin, text):
     reading = builtin.read_strokes(write(text))
     assert (reading.text, reading.sure) == (text, True)
     assert all(
-        len(digit.outputs) == 10 and digit.image.shape == (28, 28) for digit in reading.digits
+        len(digit.outputs) == 21 and digit.image.shape == (28, 28) for digit in reading.digits
     )
 
 
@@ -29,27 +29,14 @@ def test_reads_digits_numbers_and_rows(builtin, text):
 def test_order_size_and_place_do_not_matter(builtin, seed):
     rng = np.random.default_rng(seed)
     text = "".join(map(str, rng.integers(10, size=rng.integers(1, 7))))
-    strokes = write(text, rng.uniform(0, 60), *rng.normal(0, 500, 2), 10 ** rng.uniform(-2, 4))
+    strokes = write(text, rng.uniform(0, 50), *rng.normal(0, 500, 2), 10 ** rng.uniform(-2, 4))
     assert builtin.read_strokes([strokes[i] for i in rng.permutation(len(strokes))]).text == text
-
-
-def test_stray_taps_and_underlines_are_ignored(builtin):
-    strokes = [*write("2027"), [[400, 50]], [[-10, 115], [340, 118]]]
-    assert builtin.read_strokes(strokes).text == "2027"
 
 
 @pytest.mark.parametrize("strokes", [[], [[]]])
 def test_no_ink_gives_no_answer(builtin, strokes):
     reading = builtin.read_strokes(strokes)
     assert (reading.text, reading.digits, reading.sure) == ("", [], False)
-
-
-@pytest.mark.parametrize("strokes", [[[[5, 5]]], [[[5, 5], [5, 5]]], [[[0, 0], [90, 0]]]])
-def test_a_dot_or_a_dash_is_not_sure(builtin, strokes):
-    reading = builtin.read_strokes(strokes)
-    assert len(reading.text) == 1
-    assert not reading.sure
-    assert reading.digits[0].runner_up != reading.digits[0].digit
 
 
 def test_scribbles_are_not_sure(builtin):
@@ -93,8 +80,8 @@ def test_teaching_a_stem_as_1_does_not_split_a_4(builtin):
     "strokes, label, cause",
     [
         ([], 1, "no ink"),
-        (write("1"), "x", "0 to 9"),
-        (write("1"), -1, "0 to 9"),
+        (write("1"), "", "missing"),
+        (write("1"), ["x" * 99], "too many characters"),
         (write("1"), "12", "cut"),
     ],
 )

@@ -13,7 +13,7 @@ PIXELS = [f"pixel{i}" for i in range(784)]
 
 def write_idx(folder, images, labels, name="train-{}-idx{}-ubyte"):
     folder.mkdir(parents=True, exist_ok=True)
-    for kind, array in (("labels", labels), ("images", images)):
+    for kind, array in (("labels", labels.astype(np.uint8)), ("images", images)):
         content = (
             struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape) + array.tobytes()
         )

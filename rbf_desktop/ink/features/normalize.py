@@ -12,15 +12,20 @@ _Y, _X = np.repeat(_PIXELS, SIDE), np.tile(_PIXELS, SIDE)
 _POWERS = np.stack([_X**0, _X, _Y, _X**2, _Y**2, _X * _Y], axis=1)
 
 
+def moments(images: Array) -> tuple[Array, Array, Array, Array, Array]:
+    """The center of each image's ink, its variances across and down, and their covariance."""
+    sums = (images.reshape(len(images), SIDE**2).astype(np.float32) @ _POWERS).T
+    x, y, xx, yy, xy = sums[1:] / np.maximum(sums[0], 1.0)
+    return x, y, xx - x * x + 0.25, yy - y * y + 0.25, xy - x * y
+
+
 def normalize(images: Array, size: int) -> Array:
     """(images, 28, 28) to (size + 2, size + 2, images) float32; the rim is for taking gradients.
 
     With the images last, every later step works on long contiguous runs.
     """
     count = len(images)
-    sums = (images.reshape(count, -1).astype(np.float32) @ _POWERS).T
-    x, y, xx, yy, xy = sums[1:] / np.maximum(sums[0], 1.0)
-    across, down, slant = xx - x * x + 0.25, yy - y * y + 0.25, xy - x * y
+    x, y, across, down, slant = moments(images)
     shear = (slant / down).clip(-1.0, 1.0)
     width, height = np.sqrt(across - 2 * shear * slant + shear * shear * down), np.sqrt(down)
     # The shorter side is stretched only part of the way, so that a 1 stays thin.

@@ -10,13 +10,14 @@ from functools import cache
 
 import numpy as np
 
-from rbf_desktop.ink.features.normalize import normalize
+from rbf_desktop.ink.features.normalize import moments, normalize
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.runtime.arrays import Array, blocks
 
 DIRECTIONS = 8  # east first, then clockwise on the screen
 
 _SHAPES = 4
+_POSES = 2
 _GRID = 5
 _BATCH = 128  # the planes of this many images stay in the processor's cache
 
@@ -27,10 +28,14 @@ class Recipe:
     size: int = 0  # pixels a side after normalizing; 0 for the raw pixels
     curvature: bool = False
     components: int = 0  # how many the features are projected to
+    pose: bool = False  # whether it also tells the size and slant that normalizing takes away
 
     @property
     def length(self) -> int:
-        return (DIRECTIONS + _SHAPES * self.curvature) * _GRID**2 if self.size else SIDE**2
+        if not self.size:
+            return SIDE**2
+        planes = DIRECTIONS + (_SHAPES if self.curvature else 0)
+        return planes * _GRID**2 + (_POSES if self.pose else 0)
 
     def __call__(self, images: Array) -> Array:
         """(images, 28, 28) uint8 to (images, length) float32."""
@@ -42,20 +47,44 @@ class Recipe:
             digits = normalize(images[rows], self.size)
             features[rows, :split] = _pooled(_direction_planes(digits)).T
             if self.curvature:
-                features[rows, split:] = 0.5 * _pooled(_shape_planes(digits)).T
+                features[rows, split : split + _SHAPES * _GRID**2] = (
+                    0.5 * _pooled(_shape_planes(digits)).T
+                )
+            if self.pose:
+                features[rows, -_POSES:] = _pose(images[rows])
         return features
 
 
 PIXELS = Recipe("pixels-1")
-DIRECTIONS_PLAIN = Recipe("directions-1", size=20, components=100)
-DIRECTIONS_FINE = Recipe("directions-curvature-1", size=24, curvature=True, components=144)
-RECIPES = {recipe.name: recipe for recipe in (PIXELS, DIRECTIONS_PLAIN, DIRECTIONS_FINE)}
+DIRECTIONS_PLAIN = Recipe("directions-2", size=20, components=100, pose=True)
+DIRECTIONS_FINE = Recipe(
+    "directions-curvature-2", size=24, curvature=True, components=144, pose=True
+)
+RECIPES = {
+    recipe.name: recipe
+    for recipe in (
+        PIXELS,
+        DIRECTIONS_PLAIN,
+        DIRECTIONS_FINE,
+        Recipe("directions-1", size=20, components=100),
+        Recipe("directions-curvature-1", size=24, curvature=True, components=144),
+    )
+}
 
 
 def edge_directions(image: Array) -> Array:
     """The eight direction planes of one image before pooling, to look at."""
     planes = _direction_planes(normalize(image[None], DIRECTIONS_FINE.size))
     return np.array([plane[..., 0] for plane in planes])
+
+
+def _pose(images: Array) -> Array:
+    """How small a mark is, and how far it leans if it is a line. Both are 0 for most digits."""
+    _, _, across, down, slant = moments(images)
+    mean, spread = (across + down) / 2, np.hypot((across - down) / 2, slant)
+    smallness = np.log(20 / (mean + spread)).clip(0, 2.5)
+    straightness = ((spread / mean - 0.8) / 0.12).clip(0, 1)
+    return np.column_stack([0.25 * smallness, 0.7 * straightness * slant / mean])
 
 
 def _direction_planes(digits: Array) -> Iterator[Array]:

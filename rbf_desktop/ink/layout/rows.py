@@ -1,43 +1,281 @@
-"""Sorting pieces of ink into rows of writing."""
+"""Sorting marks into rows of writing. Sizes are judged among neighbours, never by the largest."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from rbf_desktop.ink.pieces import Box, enclose
+import numpy as np
 
-_REACH = 4.0  # heights; farther pieces are compared as parts of whole rows
+from rbf_desktop.ink.layout.sets import Sets
+from rbf_desktop.ink.pieces import Box, Mark, enclose
+from rbf_desktop.runtime.arrays import Array, blocks
 
-
-def _level(a: Box, b: Box) -> bool:
-    return min(a.bottom, b.bottom) - max(a.top, b.top) >= 0.45 * min(a.height, b.height)
-
-
-def _chains(boxes: Sequence[Box], reach: float) -> list[list[int]]:
-    """Link each box to its nearest level neighbour on both sides, so a row may climb or fall."""
-    chain_of = [[index] for index in range(len(boxes))]
-    order = sorted(range(len(boxes)), key=lambda index: boxes[index].left + boxes[index].right)
-    for place, index in enumerate(order):
-        box = boxes[index]
-        for side in (range(place + 1, len(order)), range(place - 1, -1, -1)):
-            for other in map(order.__getitem__, side):
-                near = boxes[other]
-                if _level(box, near):
-                    gap = max(near.left - box.right, box.left - near.right)
-                    height = max(box.height, near.height)
-                    # Rows that share columns lie above each other, even if slanted ones overlap.
-                    linked = gap <= reach * height if reach else gap >= 0
-                    if linked and chain_of[index] is not chain_of[other]:
-                        chain_of[index] += chain_of[other]
-                        for member in chain_of[other]:
-                            chain_of[member] = chain_of[index]
-                    # A short neighbour may be a loose bar: look on for a whole digit.
-                    if near.height >= 0.5 * box.height:
-                        break
-    return list({id(chain): chain for chain in chain_of}.values())
+# In heights of the taller of two marks.
+_MINOR = 0.55  # a lower mark hangs on to its neighbour, and does not carry the row on
+_DOT = 0.3
+_MINOR_REACH = 2.5
+_OUTSIDE = 0.45  # how far above or below its neighbour a dot or a bar may lie
+_LEVEL = 0.45  # of the lower mark: the part that must be level with the other
+_OVERSIZE = 2.6  # times the typical height
+_RULE = 2.2  # an underline's length, in heights of what it underlines
+_PAIRS_TOGETHER = 2**20
 
 
-def find_rows(boxes: Sequence[Box]) -> list[list[int]]:
-    """The pieces of each row, with the rows from top to bottom."""
-    words = _chains(boxes, _REACH)
-    lines = _chains([enclose(boxes[piece] for piece in word) for word in words], 0)
-    rows = [[piece for word in line for piece in words[word]] for line in lines]
-    return sorted(rows, key=lambda row: sum(boxes[i].top + boxes[i].bottom for i in row) / len(row))
+class Rows(NamedTuple):
+    rows: list[list[Mark]]  # from top to bottom
+    underlines: list[Mark]
+    fraction_bars: list[Mark]  # each is also a row of its own
+
+
+def is_bar(mark: Mark) -> bool:
+    """Flat and fairly straight. A row of joined digits is flat too, but its ink is longer."""
+    return mark.box.height <= 0.4 * mark.box.width and mark.length <= 1.7 * mark.box.width
+
+
+def weighted_quantile(values: Array, weights: Array, share: float) -> float:
+    order = np.argsort(values)
+    totals = weights[order].cumsum()
+    return float(values[order[np.searchsorted(totals, share * totals[-1])]])
+
+
+@dataclass(frozen=True, eq=False)
+class _Boxes:
+    """Edges as arrays. Those of a few marks, as columns, broadcast against those of all."""
+
+    left: Array
+    top: Array
+    right: Array
+    bottom: Array
+    bar: Array
+
+    def __getitem__(self, chosen: int | Array | slice | tuple[Array | slice, None]) -> "_Boxes":
+        return _Boxes(*(values[chosen] for values in vars(self).values()))
+
+    @property
+    def height(self) -> Array:
+        return np.asarray(self.bottom - self.top)
+
+    @property
+    def width(self) -> Array:
+        return np.asarray(self.right - self.left)
+
+    def across(self, other: "_Boxes") -> Array:
+        """The gap between them; negative where they overlap."""
+        return np.asarray(np.maximum(self.left - other.right, other.left - self.right))
+
+    def down(self, other: "_Boxes") -> Array:
+        return np.asarray(np.maximum(self.top - other.bottom, other.top - self.bottom))
+
+
+def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
+    if len(marks) <= 1:
+        return Rows([list(marks)] if marks else [], [], [])
+    edges = np.array([mark.box for mark in marks], float)
+    size = float(np.ptp(edges.reshape(-1, 2), axis=0).max()) or 1.0
+    left, top, right, bottom = ((edges - np.tile(edges[0, :2], 2)) / size).astype(np.float32).T
+    boxes = _Boxes(left, top, right, bottom, np.array([is_bar(mark) for mark in marks]))
+    is_dot = np.maximum(boxes.width, boxes.height) <= max(3 * pen / size, 1e-6)
+    can_carry = ~boxes.bar & ~is_dot
+    can_carry &= ~_oversize(boxes, can_carry)
+    underlines, fraction_bars = _rules(boxes, can_carry)
+    free = ~underlines & ~fraction_bars
+
+    hosts, inside = _hosts(boxes, can_carry, is_dot)
+    hosts[~inside & _have_twins(boxes, can_carry, hosts >= 0)] = -1
+    sets = Sets(len(marks))
+    _chain(boxes, np.flatnonzero(can_carry & ((hosts < 0) | inside)), sets)
+    for mark in np.flatnonzero(free & (hosts >= 0)).tolist():
+        if (
+            not can_carry[mark]
+            or not inside[mark]
+            or not _are_stacked(boxes, sets[mark], sets[hosts[mark]])
+        ):
+            sets.join(mark, hosts[mark])
+    small = np.flatnonzero(free & (boxes.bar | is_dot))
+    for mark, other in small[_close_pairs(boxes[small])].tolist():
+        if hosts[mark] < 0 and not can_carry[sets[mark]].any():
+            sets.join(mark, other)
+    _attach_commas(boxes, can_carry, sets)
+
+    rows = [row for row in sets.all() if not underlines[row[0]]]
+    middles = (boxes.top + boxes.bottom).tolist()
+    rows.sort(key=lambda row: sum(middles[index] for index in row) / len(row))
+    return Rows(
+        [[marks[index] for index in row] for row in rows],
+        [marks[index] for index in np.flatnonzero(underlines).tolist()],
+        [marks[index] for index in np.flatnonzero(fraction_bars).tolist()],
+    )
+
+
+def _have_twins(boxes: _Boxes, can_carry: Array, asked: Array) -> Array:
+    """Whether marks of their own size stand on both sides or in a run, as in a smaller row."""
+    twins = np.zeros(len(can_carry), bool)
+    some, others = np.flatnonzero(can_carry & asked), boxes[can_carry]
+    for rows in _blocks(len(some), len(others.left)):
+        mark = boxes[some[rows], None]
+        is_alike = np.abs(np.log(mark.height / others.height)) < 0.35
+        beside = (mark.across(others) > 0) & (mark.across(others) < 1.7 * mark.height)
+        is_twin = is_alike & beside & (mark.down(others) < -0.6 * mark.height)
+        twins[some[rows]] = is_twin.sum(axis=1) >= 2
+    return twins
+
+
+def _chain(boxes: _Boxes, carriers: Array, sets: Sets) -> None:
+    """Join level neighbours, the closest first, but never one row to another above it."""
+    for one, other in carriers[_level_neighbours(boxes[carriers])].tolist():
+        if sets[one] is not sets[other] and not _are_stacked(boxes, sets[one], sets[other]):
+            sets.join(one, other)
+
+
+def _are_stacked(boxes: _Boxes, one: list[int], other: list[int]) -> bool:
+    if min(len(one), len(other)) < 2 or one is other:
+        return False
+    upper, lower = boxes[np.array(one), None], boxes[np.array(other)]
+    beside = upper.across(lower) < 0.5 * np.minimum(upper.height, lower.height)
+    level = (beside & _are_level(upper, lower)).any(axis=1)
+    return bool((beside.any(axis=1) & ~level).sum() > max(level.sum(), 1))
+
+
+def _are_level(one: _Boxes, other: _Boxes) -> Array:
+    return np.asarray(-one.down(other) >= _LEVEL * np.minimum(one.height, other.height))
+
+
+def _attach_commas(boxes: _Boxes, can_carry: Array, sets: Sets) -> None:
+    """Long commas hang so low that they make a row of their own."""
+    for row in sets.all():
+        if can_carry[row].all() and np.all(boxes.width[row] < boxes.height[row]):
+            marks = boxes[np.array(row), None]
+            hangs = _hangs(marks, boxes, 0.9) & can_carry
+            if hangs.any(axis=1).all():
+                for mark, gaps in zip(
+                    row, np.where(hangs, marks.across(boxes), np.inf), strict=True
+                ):
+                    sets.join(mark, int(gaps.argmin()))
+
+
+def _hangs(mark: _Boxes, host: _Boxes, largest: float) -> Array:
+    """Whether the mark is narrow, and hangs from the line just after the host."""
+    after, below = mark.right - host.right, mark.top - host.bottom
+    return np.asarray(
+        (mark.height < largest * host.height)
+        & (mark.width < mark.height)
+        & (np.abs(after - 0.5 * host.height) < 0.6 * host.height)
+        & (np.abs(below + 0.1 * host.height) < 0.4 * host.height)
+    )
+
+
+def _blocks(count: int, others: int) -> list[slice]:
+    return blocks(count, max(_PAIRS_TOGETHER // max(others, 1), 1))
+
+
+def _oversize(boxes: _Boxes, can_carry: Array) -> Array:
+    """Marks beside which several rows of ordinary writing lie, as beside a matrix's bracket."""
+    oversize = np.zeros(len(can_carry), bool)
+    heights = boxes.height
+    if can_carry.sum() < 4:
+        return oversize
+    typical = weighted_quantile(heights[can_carry], np.sqrt(heights[can_carry]), 0.5)
+    ordinary = boxes[can_carry & (heights > 0.6 * typical) & (heights < 1.6 * typical)]
+    for index in np.flatnonzero(heights > _OVERSIZE * typical).tolist():
+        beside = ordinary[boxes[index].down(ordinary) < -0.5 * ordinary.height]
+        oversize[index] = len(beside.top) > 1 and beside.top.max() > beside.bottom.min()
+    return oversize
+
+
+def _rules(boxes: _Boxes, can_carry: Array) -> tuple[Array, Array]:
+    """Which marks are underlines, and which have writing both above and below, as in a fraction."""
+    underlines, fraction_bars = np.zeros((2, len(can_carry)), bool)
+    bars, writing = np.flatnonzero(boxes.bar), boxes[can_carry]
+    middles = (writing.left + writing.right) / 2
+    for rows in _blocks(len(bars), len(middles)):
+        bar = boxes[bars[rows], None]
+        level = (bar.top + bar.bottom) / 2
+        spanned = (bar.left < middles) & (middles < bar.right) & (bar.width < 40 * writing.height)
+        sizeable = spanned & (
+            writing.height > _DOT * np.minimum(bar.width, writing.height.max(initial=0))
+        )
+        drop, rise = (
+            (level - writing.bottom) / writing.height,
+            (writing.top - level) / writing.height,
+        )
+        is_long = bar.width > _RULE * writing.height
+        above = sizeable & (drop > np.where(is_long, -0.08, 0.06)) & (drop < 0.7)
+        below = sizeable & (rise > 0.06) & (rise < 0.7)
+        # The bar of a 5 or a 7 in tight rows, or a minus, is level with some writing.
+        is_level = (drop < -0.15) & (rise < 0.03) & (bar.across(writing) < 2 * writing.height)
+        is_level &= writing.height > 0.6 * (above * writing.height).max(axis=1, initial=0)[:, None]
+        clear = ~is_level.any(axis=1)
+        fraction_bars[bars[rows]] = above.any(axis=1) & below.any(axis=1) & clear
+        underlines[bars[rows]] = above.any(axis=1) & (is_long | ~above).all(axis=1) & clear
+    return underlines & ~fraction_bars, fraction_bars
+
+
+def _hosts(boxes: _Boxes, can_carry: Array, is_dot: Array) -> tuple[Array, Array]:
+    """For each mark, the much taller neighbour that it hangs on to, or -1; and whether it is
+    level with that, and more than a dot.
+    """
+    hosts, inside = np.full(len(can_carry), -1), np.zeros(len(can_carry), bool)
+    carriers = np.flatnonzero(can_carry)
+    host = boxes[carriers]
+    for rows in _blocks(len(hosts), len(carriers)) if len(carriers) else []:
+        mark = boxes[rows, None]
+        ratio = mark.height / host.height
+        across, down = mark.across(host) / host.height, mark.down(host) / host.height
+        is_small = (ratio < _DOT) | ((mark.bar | is_dot[rows, None]) & (ratio < 1))
+        level = down <= -_LEVEL * ratio
+        near = np.where(is_small, down < _OUTSIDE, (ratio < _MINOR) & level) & (
+            across < _MINOR_REACH
+        )
+        near |= _hangs(mark, host, _MINOR) | (level & (mark.bar | is_dot[rows, None]) & is_small)
+        costs = np.where(near, across.clip(0) + 4 * down.clip(0), np.inf)
+        best = np.arange(len(costs)), costs.argmin(axis=1)
+        hosts[rows] = np.where(near[best], carriers[best[1]], -1)
+        inside[rows] = (down[best] < -0.9 * ratio[best]) & ~is_small[best]
+    return hosts, inside
+
+
+def _level_neighbours(boxes: _Boxes) -> Array:
+    """Each mark with the next on either side, so that a row may climb; the closest pairs first."""
+    count = len(boxes.left)
+    order = np.argsort(np.argsort(boxes.left + boxes.right, kind="stable"))
+    nearest, costs = np.zeros((2, count), int), np.zeros((2, count))
+    for rows in _blocks(count, count):
+        mark = boxes[rows, None]
+        offset = np.abs(mark.top + mark.bottom - boxes.top - boxes.bottom)
+        lower = np.minimum(mark.height, boxes.height)
+        is_alike = lower > _DOT * np.maximum(mark.height, boxes.height)
+        apart = np.where(
+            _are_level(mark, boxes) & is_alike,
+            (mark.across(boxes).clip(0) + 2 * offset) / lower,
+            np.inf,
+        )
+        for side, beyond in enumerate((order < order[rows, None], order > order[rows, None])):
+            own = np.where(beyond, apart, np.inf)
+            nearest[side, rows], costs[side, rows] = own.argmin(axis=1), own.min(axis=1)
+    pairs = np.column_stack([np.tile(np.arange(count), 2), nearest.ravel()])
+    return np.asarray(pairs[np.argsort(costs.ravel(), kind="stable")[: np.isfinite(costs).sum()]])
+
+
+def _close_pairs(boxes: _Boxes) -> Array:
+    """Among bars and dots that have no writing beside them, as in a lone = or ÷."""
+    pairs = [np.empty((0, 2), int)]
+    for rows in _blocks(len(boxes.left), len(boxes.left)):
+        mark = boxes[rows, None]
+        longer = np.maximum(mark.width, boxes.width)
+        close = (mark.down(boxes) <= longer) & (mark.across(boxes) <= 2 * longer)
+        pairs.append(np.argwhere(close) + np.array([rows.start, 0]))
+    return np.concatenate(pairs)
+
+
+def row_height(marks: Sequence[Mark]) -> float:
+    """Roughly that of its digits, before anything is read."""
+    stacks: list[Box] = []  # marks above one another, as the two rings of an 8
+    for box in sorted(mark.box for mark in marks):
+        last = stacks[-1] if stacks else None
+        if last and min(last.right, box.right) - box.left >= 0.5 * min(last.width, box.width):
+            box = enclose([stacks.pop(), box])
+        stacks.append(box)
+    heights = np.array([box.height for box in stacks])
+    if all(map(is_bar, marks)) or not heights.any():
+        return max(max(box.width, box.height) for box in stacks) or 1.0
+    return weighted_quantile(heights, np.square(heights / heights.max()).clip(0, 0.5), 0.35)

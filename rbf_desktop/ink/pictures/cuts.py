@@ -1,45 +1,54 @@
-"""Slicing a wide blot where two touching digits might meet. The network picks among the slices."""
+"""Slicing a patch where two touching symbols might meet. The lattice picks among the slices."""
 
+import cv2
 import numpy as np
 
-from rbf_desktop.ink.pictures.blots import Blot, cropped
+from rbf_desktop.ink.pictures.patches import Patch, cropped
 from rbf_desktop.runtime.arrays import Array
 
-_WIDE = 0.85
+_WIDE = 0.8  # of the height
 _ROWS = 24
-_SIDESTEP = 0.12
-_NARROWEST = 0.2  # of the height
+_SIDESTEP = 0.1
+_NARROWEST = 0.17  # of the height
+_MOST_INK = 0.45  # of the height: what a cut may cross
+_TALL_SIDE, _WIDE_SIDE = 0.5, 0.4  # each side of a cut is one or the other
 
 
-def slices(blot: Blot) -> list[Blot]:
-    height, width = blot.ink.shape
-    if not _WIDE * height < width < 40 * height or height < 4 * blot.stroke:
-        return [blot]
-    rows = np.linspace(0, height - 1, _ROWS).round().astype(int)
-    columns = np.linspace(0, width - 1, round(_ROWS * width / height)).round().astype(int)
-    cost = (blot.ink[rows][:, columns] > 0).astype(float)
+def slices(patch: Patch) -> list[tuple[Patch, float]]:
+    """From left to right, each with the length of ink that was cut to part it from the last."""
+    height, width = patch.ink.shape
+    if not _WIDE * height < width < 40 * height or height < 3.5 * patch.pen:
+        return [(patch, 0.0)]
+    columns = round(_ROWS * width / height)
+    solid = cv2.threshold(patch.ink, 0.4 * patch.strength, 255, cv2.THRESH_BINARY)[1]
+    cost = cv2.resize(solid, (columns, _ROWS), interpolation=cv2.INTER_AREA) / 255
     paths, totals = _seams(cost)
 
-    spacing = _NARROWEST * _ROWS
-    middles = paths.mean(axis=0)
-    # Both sides must be tall enough for a digit, and neighbours do not share much ink.
-    firsts = cost.argmax(axis=1)[:, None]
-    lasts = len(columns) - 1 - cost[:, ::-1].argmax(axis=1)[:, None]
-    rows_inked = np.minimum((firsts < paths).sum(axis=0), (lasts > paths).sum(axis=0))
-    sensible = (rows_inked >= 0.55 * _ROWS) & (totals < 0.5 * _ROWS)
+    inked = cost > 0.1
+    firsts = np.where(inked.any(axis=1), inked.argmax(axis=1), columns)[:, None]
+    lasts = np.where(inked.any(axis=1), columns - 1 - inked[:, ::-1].argmax(axis=1), -1)[:, None]
+    sensible = totals < _MOST_INK * _ROWS
+    for side in (paths - firsts, lasts - paths):
+        is_tall = (side > 1).sum(axis=0) >= _TALL_SIDE * _ROWS
+        sensible &= is_tall | ((side.max(axis=0) >= _WIDE_SIDE * _ROWS) & (width > 1.15 * height))
+    middles = paths.mean(axis=0).tolist()
     chosen: list[int] = []
-    for seam in np.argsort(totals, kind="stable").tolist():
-        if sensible[seam] and all(
-            abs(middles[seam] - middles[other]) > spacing for other in chosen
-        ):
+    for seam in np.flatnonzero(sensible)[np.argsort(totals[sensible], kind="stable")].tolist():
+        if all(abs(middles[seam] - middles[other]) > _NARROWEST * _ROWS for other in chosen):
             chosen.append(seam)
-    sides = np.zeros(blot.ink.shape, np.int16)
+    if not chosen:
+        return [(patch, 0.0)]
+    chosen.sort(key=middles.__getitem__)
+    scale = height / _ROWS
+    sides = np.zeros(patch.ink.shape, np.uint8)
     for seam in chosen:
-        sides += (
-            np.arange(width) > np.interp(np.arange(height), rows, columns[paths[:, seam]])[:, None]
+        across = np.interp(
+            np.arange(height), (np.arange(_ROWS) + 0.5) * scale, (paths[:, seam] + 0.5) * scale
         )
-    parts = (blot.ink * (sides == side) for side in range(len(chosen) + 1))
-    return [cropped(part, blot.top, blot.left) for part in parts if part.any()]
+        sides += np.arange(width) > across[:, None]
+    severed = [0.0, *(cost[np.arange(_ROWS), paths[:, seam]].sum() * scale for seam in chosen)]
+    parts = ((patch.ink * (sides == side), cut) for side, cut in enumerate(severed))
+    return [(cropped(part, patch.top, patch.left), cut) for part, cut in parts if part.any()]
 
 
 def _seams(cost: Array) -> tuple[Array, Array]:

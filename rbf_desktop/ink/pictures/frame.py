@@ -1,29 +1,35 @@
 """The one way from a picture's ink to 28×28."""
 
+import cv2
 import numpy as np
-from PIL import Image
 
 from rbf_desktop.ink.image import BOX, MIDDLE, PEN, SIDE
-from rbf_desktop.ink.pictures.blots import cropped
-from rbf_desktop.ink.pictures.morphology import grow, stroke_width
 from rbf_desktop.runtime.arrays import Array
 
-_FINE = 3 * BOX  # strokes are thickened at no less than this size, to do it in small steps
+_FINE = 3 * BOX  # strokes are thickened at this size, to do it in small steps
 _HAZE = 0.2  # of the ink's strength: the blur around coarse strokes
+_INKED = 110
 
 
-def frame(ink: Array) -> Array:
-    """Cropped uint8 ink as MNIST frames it: full strength, in a 20-pixel box, centered by mass."""
+def frame(ink: Array, least: float = 0.0) -> Array:
+    """Cropped uint8 ink as MNIST frames it: full strength, in a 20-pixel box, centered by mass.
+
+    It fills the box only if it is at least `least` pixels large.
+    """
     inked = ink[ink > ink.max() * 0.3]
     full = max(int(np.partition(inked, len(inked) * 6 // 10)[len(inked) * 6 // 10]), 1)
-    ink = np.minimum(np.arange(256) * (255 / full), 255).astype(np.uint8)[ink]
-    width = stroke_width(ink > 110)
-    if width < 0.9 * PEN * max(ink.shape) / BOX:
-        if max(ink.shape) < _FINE:
-            width *= _FINE / max(ink.shape)
-            ink = _resized(ink, _FINE)
-        ink = grow(ink, 1 + max(round(0.85 * (PEN * max(ink.shape) / BOX - width)), 0))
-    small = _resized(ink, BOX)
+    ink = cv2.convertScaleAbs(ink, alpha=255 / full)
+    span = max(*ink.shape, least)
+    width, wanted = stroke_width(ink > _INKED) / span, PEN / BOX
+    side = BOX * max(ink.shape) / span
+    if width < 0.9 * wanted:
+        if span < _FINE:
+            ink, span = _resized(ink, max(ink.shape) * _FINE / span), _FINE
+        growth = round(0.85 * (wanted - width) * span)
+        ink = cv2.copyMakeBorder(ink, *(growth // 2, growth - growth // 2) * 2, cv2.BORDER_CONSTANT)
+        ink = cv2.dilate(ink, np.ones((growth + 1, growth + 1), np.uint8))
+        side = min(BOX * max(ink.shape) / span, BOX)
+    small = _resized(ink, max(side, 2))
     gain = 255 / max(int(small.max()), 1)
     image = np.zeros((SIDE, SIDE), np.uint8)
     top, left = _offset(small.sum(axis=1)), _offset(small.sum(axis=0))
@@ -37,18 +43,29 @@ def frame_whole(gray: Array) -> Array:
     ink = gray - paper if gray.mean() >= paper else paper - gray
     if ink.max() <= 0:
         return np.zeros((SIDE, SIDE), np.uint8)
-    fine = _resized(
-        np.pad(ink.clip(0) * (255 / ink.max()), 1).astype(np.uint8), max(_FINE, max(ink.shape) + 2)
-    )
+    levels = np.pad(ink.clip(0) * (255 / ink.max()), 1).astype(np.uint8)
+    fine = _resized(levels, max(_FINE, *levels.shape))
     haze = np.uint8(_HAZE * fine.max())
-    return frame(cropped(np.maximum(fine, haze) - haze).ink)
+    return frame(crop(np.maximum(fine, haze) - haze))
 
 
-def _resized(ink: Array, longer_side: int) -> Array:
+def crop(ink: Array) -> Array:
+    left, top, width, height = cv2.boundingRect(ink)
+    return ink[top : top + height, left : left + width]
+
+
+def stroke_width(mask: Array) -> float:
+    """Of the strokes in a boolean image, from their area and the length of their outline."""
+    area = int(np.count_nonzero(mask))
+    across = area - int(np.count_nonzero(mask[:, 1:] & mask[:, :-1]))
+    down = area - int(np.count_nonzero(mask[1:] & mask[:-1]))
+    return 1.2 * area / max(across + down, 1)
+
+
+def _resized(ink: Array, longer_side: float) -> Array:
     height, width = (max(round(side * longer_side / max(ink.shape)), 1) for side in ink.shape)
-    shrinking = longer_side < max(ink.shape) / 1.5
-    method = Image.Resampling.HAMMING if shrinking else Image.Resampling.BILINEAR
-    return np.asarray(Image.fromarray(ink).resize((width, height), method))
+    method = cv2.INTER_AREA if longer_side < max(ink.shape) / 1.5 else cv2.INTER_LINEAR
+    return cv2.resize(ink, (width, height), interpolation=method)
 
 
 def _offset(masses: Array) -> int:

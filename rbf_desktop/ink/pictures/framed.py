@@ -5,27 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from rbf_desktop.ink.image import BOX, MIDDLE, SIDE
-from rbf_desktop.ink.pieces import Box, Strokes
+from rbf_desktop.ink.pieces import OUTLINE_POINTS, Box, Group, Mark, Piece, Strokes
 from rbf_desktop.runtime.arrays import Array
 
 _PLACES = np.arange(SIDE, dtype=np.float32)
 
 
 class FramedInk:
-    """One 28×28 digit, to be read as it is."""
+    """One 28×28 symbol, to be read as it is."""
+
+    pen = 0.0
 
     def __init__(self, image: Array) -> None:
-        self._image = image
+        self.image = image
+        self.marks: Sequence[Mark] = ()
         rows, columns = np.flatnonzero(image.any(axis=1)), np.flatnonzero(image.any(axis=0))
-        edges = (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1) if len(rows) else ()
-        self.boxes = [Box(*map(int, edges))] if edges else []
-        self.origins: Sequence[int] = [0]
+        if len(rows):
+            box = Box(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+            outline = np.linspace(box[:2], box[2:], OUTLINE_POINTS)
+            self.marks = [Mark(box, BOX, (Piece(box, image, outline, image),))]
 
-    def strokes(self, group: Sequence[int]) -> Strokes:
+    def strokes(self, group: Group) -> Strokes:
         return ()
 
-    def images(self, groups: Sequence[Sequence[int]]) -> Array:
-        return np.array([self._image] * len(groups))
+    def images(self, groups: Sequence[Group], least: Array) -> Array:
+        return np.array([self.image] * len(groups))
 
 
 def as_framed(images: Array) -> tuple[Array, Array]:

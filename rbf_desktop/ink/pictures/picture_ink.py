@@ -1,20 +1,19 @@
 """A picture as pieces of ink."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from rbf_desktop import limits
 from rbf_desktop.ink.image import BOX, SIDE
 from rbf_desktop.ink.pictures.blots import Blot, merged
-from rbf_desktop.ink.pictures.cuts import slices
 from rbf_desktop.ink.pictures.frame import frame, frame_whole
 from rbf_desktop.ink.pictures.framed import FramedInk, as_framed
 from rbf_desktop.ink.pictures.paper import as_opaque, ink_strength
+from rbf_desktop.ink.pictures.patch_ink import PatchInk
+from rbf_desktop.ink.pictures.patches import Patch
 from rbf_desktop.ink.pictures.sifting import find_blots
-from rbf_desktop.ink.pieces import Box, Ink, Strokes, enclose
+from rbf_desktop.ink.pieces import Ink, enclose
 from rbf_desktop.runtime.arrays import Array
 
 _WORKING_PIXELS = 1_000_000
@@ -52,37 +51,11 @@ def _already_framed(picture: Image.Image) -> Array | None:
 
 def picture_ink(picture: Image.Image) -> Ink:
     framed = _already_framed(picture)
-    return _BlotInk(picture) if framed is None else FramedInk(framed)
-
-
-class _BlotInk:
-    """Each blot is a piece; one that is wide enough for two digits is several."""
-
-    def __init__(self, picture: Image.Image) -> None:
-        blots, step, (left, top) = _blots(picture)
-        tallest = max((blot.box.height for blot in blots), default=0)
-        parts = [slices(blot) if blot.box.height > tallest / 2 else [blot] for blot in blots]
-        self._pieces = [piece for pieces in parts for piece in pieces]
-        limits.check(len(self._pieces), limits.PIECES, "separate marks")
-        self.origins: Sequence[int] = [i for i, pieces in enumerate(parts) for _ in pieces]
-        self.boxes = [
-            Box(
-                left + piece.box.left * step,
-                top + piece.box.top * step,
-                min(left + piece.box.right * step, picture.width),
-                min(top + piece.box.bottom * step, picture.height),
-            )
-            for piece in self._pieces
-        ]
-        self._images: dict[tuple[int, ...], Array] = {}  # each lesson has the page read again
-
-    def strokes(self, group: Sequence[int]) -> Strokes:
-        return ()
-
-    def images(self, groups: Sequence[Sequence[int]]) -> Array:
-        for group in set(map(tuple, groups)) - self._images.keys():
-            self._images[group] = frame(merged([self._pieces[piece] for piece in group]).ink)
-        return np.array([self._images[tuple(group)] for group in groups])
+    if framed is not None:
+        return FramedInk(framed)
+    return PatchInk(
+        [Patch(blot.top, blot.left, np.ascontiguousarray(blot.ink)) for blot in _blots(picture)[0]]
+    )
 
 
 def single_digit(picture: Image.Image) -> Array:

@@ -14,8 +14,11 @@ _MOST_DOTS = 20_000  # in one drawing; by then its image is solid ink
 _TOGETHER = 64
 
 
-def render(drawings: Sequence[Sequence[Array]]) -> Array:
-    """Each drawing is a sequence of (points, 2) strokes. Returns (drawings, 28, 28) uint8."""
+def render(drawings: Sequence[Sequence[Array]], least: Array | None = None) -> Array:
+    """Each drawing is a sequence of (points, 2) strokes. Returns (drawings, 28, 28) uint8.
+
+    A drawing fills its image only if it is at least as large as its value in `least`.
+    """
     images = np.empty((len(drawings), SIDE, SIDE), np.uint8)
     for rows in blocks(len(drawings), _TOGETHER):
         strokes = [stroke for drawing in drawings[rows] for stroke in drawing]
@@ -24,11 +27,18 @@ def render(drawings: Sequence[Sequence[Array]]) -> Array:
             np.array([len(stroke) for stroke in strokes]),
             np.array([len(drawing) for drawing in drawings[rows]]),
             np.full(rows.stop - rows.start, PEN),
+            0.0 if least is None else least[rows],
         )
     return images
 
 
-def render_packed(points: Array, stroke_sizes: Array, drawing_sizes: Array, pens: Array) -> Array:
+def render_packed(
+    points: Array,
+    stroke_sizes: Array,
+    drawing_sizes: Array,
+    pens: Array,
+    least: Array | float = 0.0,
+) -> Array:
     """Render drawings whose points lie end to end in one array.
 
     `stroke_sizes` counts each stroke's points, and `drawing_sizes` each drawing's strokes.
@@ -39,6 +49,7 @@ def render_packed(points: Array, stroke_sizes: Array, drawing_sizes: Array, pens
     x, y = points.T
     left, top = np.minimum.reduceat(x, starts), np.minimum.reduceat(y, starts)
     extent = np.maximum(np.maximum.reduceat(x, starts) - left, np.maximum.reduceat(y, starts) - top)
+    extent = np.maximum(extent, least)
     extent = np.repeat(np.where(extent > 0, extent, 1.0) / (BOX - pens), point_counts)
     x = (x - np.repeat(left, point_counts)) / extent
     y = (y - np.repeat(top, point_counts)) / extent

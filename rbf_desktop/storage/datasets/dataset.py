@@ -1,13 +1,17 @@
-"""Labelled digits, as every reader returns them."""
+"""Labelled symbols, as every reader returns them."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Strokes
-from rbf_desktop.model.alphabet import DIGITS, digit_of
+from rbf_desktop.ink.symbols import DIGITS
+from rbf_desktop.model.alphabet import Alphabet, completed, symbol_name
 from rbf_desktop.runtime.arrays import Array
 
 Part = Literal["train", "test"]
@@ -17,34 +21,44 @@ Part = Literal["train", "test"]
 class Images:
     name: str
     images: Array  # (samples, 28, 28) uint8, framed as MNIST's are
-    labels: Array  # (samples,) int8; -1 is "no digit"
+    labels: Array  # (samples,): places in the alphabet, or -1 for none
+    alphabet: Alphabet = DIGITS
 
     def counts(self) -> Array:
-        return np.bincount(self.labels[self.labels >= 0], minlength=DIGITS)
+        return np.bincount(self.labels[self.labels >= 0], minlength=len(self.alphabet))
 
 
 @dataclass(frozen=True, eq=False)
 class Drawings:
     name: str
     strokes: list[Strokes]
-    texts: list[str]
+    texts: list[Sequence[str]]  # the names of each drawing's symbols
+
+    @cached_property
+    def alphabet(self) -> Alphabet:
+        return completed(name for text in self.texts for name in text)
 
     def counts(self) -> Array:
-        return np.bincount([int(digit) for text in self.texts for digit in text], minlength=DIGITS)
+        counts = Counter(name for text in self.texts for name in text)
+        return np.array([counts[name] for name in self.alphabet])
 
 
 DataSet = Images | Drawings
+Labels = tuple[Array, Alphabet]
 
 
-def digit_labels(values: Array, rows: Array | None = None) -> Array:
-    """Checked labels. `rows` gives the row that each came from, if not 1, 2, 3 and so on."""
+def read_labels(values: Array, rows: Array | None = None) -> Labels:
+    """From numbers or texts. `rows` gives the row that each came from, if not 1, 2, 3 and so on."""
     distinct, firsts, inverse = np.unique(values, return_index=True, return_inverse=True)
-    digits = np.empty(len(distinct), np.int8)
+    names = [""] * len(distinct)
     for index in np.argsort(firsts):
         value = distinct[index].item()
         try:
-            digits[index] = digit_of(value.decode("latin-1") if isinstance(value, bytes) else value)
+            names[index] = symbol_name(
+                value.decode(errors="replace") if isinstance(value, bytes) else value
+            )
         except RBFError as error:
             row = firsts[index] + 1 if rows is None else rows[firsts[index]]
             raise RBFError(f"row {row}: {error}") from error
-    return np.asarray(digits[inverse])
+    alphabet = completed(names)
+    return np.array([alphabet.index(name) for name in names], np.int16)[inverse], alphabet

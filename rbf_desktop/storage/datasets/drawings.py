@@ -10,7 +10,8 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Strokes
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.tracing import trace
-from rbf_desktop.model.alphabet import digits_of
+from rbf_desktop.ink.symbols import DIGITS
+from rbf_desktop.model.alphabet import symbol_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.runtime.progress import Progress, Steps
 from rbf_desktop.storage.datasets.dataset import Drawings
@@ -49,7 +50,7 @@ def _check_rows(path: Path) -> None:
             limits.check(rows, limits.SAMPLES, "rows")
 
 
-def _parse(line: str) -> tuple[Strokes, str]:
+def _parse(line: str) -> tuple[Strokes, tuple[str, ...]]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -59,7 +60,7 @@ def _parse(line: str) -> tuple[Strokes, str]:
     fields = {key.lower(): fields[key] for key in fields} if isinstance(fields, dict) else {}
     if "label" not in fields or "strokes" not in fields:
         raise RBFError('a drawing needs a "label" and "strokes"')
-    text = "".join(map(str, digits_of(fields["label"])))
+    text = symbol_names(fields["label"])
     strokes = as_strokes(fields["strokes"])
     if not strokes:
         raise RBFError("the drawing has no points")
@@ -71,4 +72,11 @@ def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
     with replacing(path) as file:
         for lesson in lessons:
             strokes = [stroke.tolist() for stroke in lesson.strokes or trace(lesson.image)]
-            file.write(json.dumps({"label": lesson.label, "strokes": strokes}).encode() + b"\n")
+            fields = {"label": _as_label(lesson.label), "strokes": strokes}
+            file.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
+
+
+def _as_label(name: str) -> int | str | list[str]:
+    if name in DIGITS:
+        return int(name)
+    return name if len(name) == 1 else [name]

@@ -11,7 +11,7 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.image import gray_levels
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.progress import Progress, Steps, drain
-from rbf_desktop.storage.datasets.dataset import digit_labels
+from rbf_desktop.storage.datasets.dataset import Labels, read_labels
 from rbf_desktop.storage.files import FileError, file_errors, unpacked
 from rbf_desktop.storage.names import idx_name
 
@@ -19,7 +19,7 @@ _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: "
 _CHUNK = 2**21
 
 
-def read_idx(path: Path) -> Steps[tuple[Array, Array]]:
+def read_idx(path: Path) -> Steps[tuple[Array, Labels]]:
     """Images and labels, given either file of the pair."""
     name, holds_images = idx_name(path) or ("", False)
     with file_errors(path):
@@ -33,11 +33,11 @@ def read_idx(path: Path) -> Steps[tuple[Array, Array]]:
         raise FileError(path, f"the file with its {missing} is not beside it")
     images_path, labels_path = (path, partners[0]) if holds_images else (partners[0], path)
     with file_errors(labels_path):
-        labels = digit_labels(drain(_read_array(labels_path, 1)))
+        labels = read_labels(drain(_read_array(labels_path, 1)))
     images = yield from _read_array(images_path, 3)
     with file_errors(images_path):
-        if len(images) != len(labels):
-            raise RBFError(f"{len(images):,} images, but {labels_path.name} has {len(labels):,}")
+        if len(images) != len(labels[0]):
+            raise RBFError(f"{len(images):,} images, but {labels_path.name} has {len(labels[0]):,}")
         return gray_levels(images), labels
 
 

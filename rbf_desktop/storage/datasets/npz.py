@@ -8,13 +8,12 @@ import numpy as np
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.image import gray_levels
-from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.storage.archive import open_archive
-from rbf_desktop.storage.datasets.dataset import Part, digit_labels
+from rbf_desktop.storage.datasets.dataset import Labels, Part, read_labels
 
 
-def read_npz(path: Path, part: Part) -> tuple[Array, Array]:
+def read_npz(path: Path, part: Part) -> tuple[Array, Labels]:
     """Images of shape (samples, height, width) or with colors last, and labels."""
     with open_archive(path, "an .npz file", limits.DATA_BYTES) as archive:
         names = {name.lower().removesuffix(".npy"): name for name in archive.names}
@@ -35,13 +34,15 @@ def read_npz(path: Path, part: Part) -> tuple[Array, Array]:
         return gray_levels(_images(archive.array(found[0][0]))), labels
 
 
-def _labels(values: Array, count: int) -> Array:
-    one_hot = values.shape == (count, DIGITS) and values.dtype.kind in "biuf"
+def _labels(values: Array, count: int) -> Labels:
+    one_hot = (
+        values.ndim == 2 and values.size > len(values) == count and values.dtype.kind in "biuf"
+    )
     if one_hot and ((values == 1).sum(axis=1) == 1).all():
         values = values.argmax(axis=1)
     if values.size != count:
         raise RBFError(f"there are {count:,} images but {values.size:,} labels")
-    return digit_labels(values.ravel())
+    return read_labels(values.ravel())
 
 
 def _images(values: Array) -> Array:

@@ -8,10 +8,9 @@ import numpy as np
 from rbf_desktop import limits, resources
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pictures.stacks import frame_stack
-from rbf_desktop.model.alphabet import digit_of
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
-from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
+from rbf_desktop.storage.datasets.dataset import DataSet, Images, Labels, Part, read_labels
 from rbf_desktop.storage.datasets.drawings import read_drawings
 from rbf_desktop.storage.datasets.folders import digit_folders, find_data_set
 from rbf_desktop.storage.datasets.idx import read_idx
@@ -38,8 +37,8 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
         return source
     if source == BUILTIN:
         prefix = "train" if part == "train" else "t10k"
-        pair = yield from read_idx(resources.MNIST / f"{prefix}-images-idx3-ubyte.gz")
-        return Images(f"MNIST {part}", *pair)
+        images, labels = yield from read_idx(resources.MNIST / f"{prefix}-images-idx3-ubyte.gz")
+        return Images(f"MNIST {part}", images, *labels)
     path = as_path(source)
     with file_errors(path):
         path.stat()
@@ -47,7 +46,7 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     name = path.resolve().name
     if found.is_dir():
         images, labels = yield from _read_picture_folders(found)
-        return Images(name, images.swapaxes(1, 2).copy() if transpose else images, labels)
+        return Images(name, images.swapaxes(1, 2).copy() if transpose else images, *labels)
     file_name = found.name.lower()
     if file_name.endswith((*DRAWINGS_SUFFIXES, ".json")):
         return (yield from read_drawings(found))
@@ -63,10 +62,10 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
         raise FileError(path, f"a data set is {kinds}")
     with file_errors(found):
         framing = frame_stack(images.swapaxes(1, 2) if transpose else images)
-        return Images(name, (yield from within(framing, read, 1)), labels)
+        return Images(name, (yield from within(framing, read, 1)), *labels)
 
 
-def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
+def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Labels]]:
     # Imported here because scipy and pillow would slow down every start.
     from rbf_desktop.ink.pictures.picture_ink import single_digit
     from rbf_desktop.storage.pictures import open_picture, pictures_in
@@ -76,7 +75,7 @@ def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Array]]:
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:
             raise RBFError("the digits' folders hold no pictures")
-        labels = np.array([digit_of(int(home.name)) for _, home in files], np.int8)
+        labels = read_labels(np.array([home.name for _, home in files]))
     images = []
     for file, _ in files:
         with file_errors(file):

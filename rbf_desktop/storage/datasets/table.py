@@ -24,7 +24,7 @@ from rbf_desktop.storage.datasets.columns import (
     named_columns,
     unnamed_columns,
 )
-from rbf_desktop.storage.datasets.dataset import digit_labels
+from rbf_desktop.storage.datasets.dataset import Labels, read_labels
 from rbf_desktop.storage.files import as_text, unpacked
 
 _SEPARATORS = ";\t|, "  # a comma may be a decimal mark beside the first three
@@ -40,7 +40,7 @@ class _Row(NamedTuple):
     text: str
 
 
-def read_table(path: Path) -> Steps[tuple[Array, Array]]:
+def read_table(path: Path) -> Steps[tuple[Array, Labels]]:
     with unpacked(path) as (file, raw), as_text(file) as text:
         size = path.stat().st_size
         limits.check(size, limits.TABLE_BYTES, "bytes")
@@ -208,7 +208,7 @@ def _as_bytes(values: Array, fractions: bool) -> Array:
     return np.asarray(levels if levels.dtype.kind == "u" else levels + 0.5).astype(np.uint8)
 
 
-def _assemble(texts: Array, pixels: _Pixels, rows: Array) -> tuple[Array, Array]:
+def _assemble(texts: Array, pixels: _Pixels, rows: Array) -> tuple[Array, Labels]:
     side = math.isqrt(pixels.width + texts.shape[1] - 1)
     table = np.empty((len(texts), side * side), np.uint8)
     label, inner = 0, slice(None)
@@ -223,7 +223,7 @@ def _assemble(texts: Array, pixels: _Pixels, rows: Array) -> tuple[Array, Array]
         place, inner = (0, slice(1, None)) if label else (-1, slice(-1))
         table[:, place] = _as_bytes(corner, pixels.fractions)[:, 0]
     pixels.move_to(table[:, inner])
-    return gray_levels(table.reshape(-1, side, side)), digit_labels(texts[:, label], rows)
+    return gray_levels(table.reshape(-1, side, side)), read_labels(texts[:, label], rows)
 
 
 def _as_numbers(texts: Array) -> Array:

@@ -20,7 +20,7 @@ from rbf_desktop.storage.files import write_json
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
 from rbf_desktop.storage.models.model_file import read_model
-from rbf_desktop.storage.models.version1 import lesson_fields
+from rbf_desktop.storage.models.version2 import lesson_fields
 
 _log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from rbf_desktop.storage.archive import open_archive
 from rbf_desktop.storage.files import replacing
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
-from rbf_desktop.storage.models.version1 import lesson_fields, model_arrays, model_fields
+from rbf_desktop.storage.models.version2 import lesson_fields, model_arrays, model_fields
 
 SUFFIX = ".rbf"
 FORMAT = "rbf-desktop model"

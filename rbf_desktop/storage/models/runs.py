@@ -14,7 +14,7 @@ from rbf_desktop.storage.files import write_json
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
 from rbf_desktop.storage.models.model_file import SUFFIX, read_model, write_model
-from rbf_desktop.storage.models.version1 import record_fields
+from rbf_desktop.storage.models.version2 import record_fields
 
 _log = logging.getLogger(__name__)
 

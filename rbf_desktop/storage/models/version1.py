@@ -1,6 +1,5 @@
 """Format version 1, as release 1.0.0 writes it. Users have such files: its keys never change."""
 
-import base64
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.features.recipes import RECIPES
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.points import as_strokes
-from rbf_desktop.model.alphabet import DIGITS, digit_of
+from rbf_desktop.ink.symbols import DIGITS
+from rbf_desktop.model.alphabet import Alphabet, symbol_name
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
@@ -23,6 +23,12 @@ from rbf_desktop.storage.models import checked
 
 
 def read_model(archive: Archive, manifest: Any) -> Model:
+    return read_model_of(DIGITS, np.int8, archive, manifest)
+
+
+def read_model_of(
+    classes: Alphabet, label_type: type[np.generic], archive: Archive, manifest: Any
+) -> Model:
     if manifest["recipe"] not in RECIPES:
         raise RBFError(
             f"the file uses the features {manifest['recipe']!r}, from a newer RBF Desktop; "
@@ -41,15 +47,16 @@ def read_model(archive: Archive, manifest: Any) -> Model:
         projection = Projection(floats("projection_mean", recipe.length), axes)
     centers = floats("centers", count, recipe.components or recipe.length)
     units = Units(centers, floats("betas", count))
-    labels = checked.array(archive, "unit_labels", np.int8, count)
-    if not count or units.betas.min() <= 0 or labels.min() < -1 or labels.max() >= DIGITS:
+    labels = checked.array(archive, "unit_labels", label_type, count)
+    if not count or units.betas.min() <= 0 or labels.min() < -1 or labels.max() >= len(classes):
         raise RBFError("the file is damaged: its hidden units are impossible")
     return Model(
+        classes,
         Encoder(recipe, projection),
-        Network(units, floats("weights", count, DIGITS), floats("bias", DIGITS)),
+        Network(units, floats("weights", count, len(classes)), floats("bias", len(classes))),
         Calibration(checked.array(archive, "calibration", np.float64, 3)),
         checked.array(archive, "unit_images", np.uint8, count, SIDE, SIDE),
-        labels,
+        labels.astype(np.int16),
         read_record(manifest["training"]),
     )
 
@@ -83,62 +90,8 @@ def read_record(fields: Any) -> TrainingRecord:
 
 def read_lesson(fields: Any) -> Lesson:
     return Lesson(
-        label=digit_of(fields["label"]),
+        label=symbol_name(fields["label"]),
         image=checked.image(fields["image"]),
         strokes=as_strokes(fields["strokes"]),
         id=checked.identifier(fields["id"]),
     )
-
-
-def record_fields(record: TrainingRecord) -> dict[str, Any]:
-    settings = record.settings
-    return {
-        "settings": {
-            "solver": settings.solver,
-            "centers": settings.centers,
-            "width": settings.width,
-            "ridge": settings.ridge,
-            "epochs": settings.epochs,
-            "rate": settings.rate,
-            "move_centers": settings.move_centers,
-            "classic": settings.classic,
-            "preset": settings.preset,
-            "features": settings.features,
-            "styles": settings.styles,
-            "warps": settings.warps,
-            "seed": settings.seed,
-        },
-        "sources": record.sources,
-        "samples": record.samples,
-        "held_out": record.held_out,
-        "curve": [(point.done, point.loss, point.error) for point in record.curve],
-    }
-
-
-def model_fields(model: Model) -> dict[str, Any]:
-    return {"recipe": model.encoder.recipe.name, "training": record_fields(model.record)}
-
-
-def model_arrays(model: Model) -> dict[str, Array]:
-    network, projection = model.network, model.encoder.projection
-    arrays = {
-        "centers": network.units.centers,
-        "betas": network.units.betas,
-        "weights": network.weights,
-        "bias": network.bias,
-        "calibration": model.calibration.coefficients,
-        "unit_images": model.unit_images,
-        "unit_labels": model.unit_labels,
-    }
-    if projection:
-        arrays |= {"projection_mean": projection.mean, "projection_axes": projection.axes}
-    return arrays
-
-
-def lesson_fields(lesson: Lesson) -> dict[str, Any]:
-    return {
-        "id": lesson.id,
-        "label": lesson.label,
-        "image": base64.b64encode(lesson.image.tobytes()).decode(),
-        "strokes": [stroke.tolist() for stroke in lesson.strokes],
-    }

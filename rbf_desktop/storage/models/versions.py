@@ -7,9 +7,9 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.model import Model, TrainingRecord
 from rbf_desktop.storage.archive import Archive
-from rbf_desktop.storage.models import version1
+from rbf_desktop.storage.models import version1, version2
 
-CURRENT = 1
+CURRENT = 2
 
 
 class Reader(NamedTuple):
@@ -18,7 +18,10 @@ class Reader(NamedTuple):
     record: Callable[[Any], TrainingRecord]
 
 
-_READERS = {1: Reader(version1.read_model, version1.read_lesson, version1.read_record)}
+_READERS = {
+    1: Reader(version1.read_model, version1.read_lesson, version1.read_record),
+    2: Reader(version2.read_model, version2.read_lesson, version2.read_record),
+}
 
 
 def reader(version: Any) -> Reader:

@@ -1,12 +1,12 @@
-"""The library of handwriting styles: resources/styles.toml as curves."""
+"""The library of handwriting styles: the pen paths in resources/ as curves."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from rbf_desktop import resources
 from rbf_desktop.runtime.arrays import Array
 
 _POINTS_PER_SPAN = 5
@@ -14,7 +14,7 @@ _POINTS_PER_SPAN = 5
 
 @dataclass(frozen=True, eq=False)
 class Template:
-    digit: int
+    symbol: str
     name: str
     shapes: Array  # (1 or 2, knots, 2), on a digit that is 1 high
     knot_strokes: Array  # the stroke that each knot belongs to
@@ -24,16 +24,16 @@ class Template:
 
 
 @cache
-def templates() -> tuple[Template, ...]:
-    library = tomllib.loads(resources.STYLES.read_text(encoding="utf-8"))
+def templates(file: Path) -> tuple[Template, ...]:
+    library = tomllib.loads(file.read_text(encoding="utf-8"))
     return tuple(
-        _parse(int(digit), name, shapes)
-        for digit, styles in library.items()
+        _parse(symbol, name, shapes)
+        for symbol, styles in library.items()
         for name, shapes in styles.items()
     )
 
 
-def _parse(digit: int, name: str, texts: list[str]) -> Template:
+def _parse(symbol: str, name: str, texts: list[str]) -> Template:
     words = [text.replace(";", " ").replace("!", "").split() for text in texts]
     shapes = np.array([[word.split(",") for word in shape] for shape in words], float) / 100
     strokes = [stroke.split() for stroke in texts[0].split(";")]
@@ -42,7 +42,7 @@ def _parse(digit: int, name: str, texts: list[str]) -> Template:
     sizes = np.array([(len(stroke) - 1) * _POINTS_PER_SPAN + 1 for stroke in strokes])
     curve = _spline(shapes[0], knot_strokes, corners)
     polygon = _spline(shapes[0], knot_strokes, np.ones_like(corners))
-    return Template(digit, name, shapes, knot_strokes, curve, polygon, sizes)
+    return Template(symbol, name, shapes, knot_strokes, curve, polygon, sizes)
 
 
 def _spline(knots: Array, strokes: Array, corners: Array) -> Array:

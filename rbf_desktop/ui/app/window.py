@@ -37,10 +37,11 @@ from rbf_desktop.ui.playground.page import PlaygroundPanel
 from rbf_desktop.ui.train.page import TrainPanel
 
 _HELP = """\
-Draw a digit or a number, or drop or paste a picture of one.
+Draw a digit, a number or a sum, or drop or paste a picture of one.
 
-Click a digit, or use ← and →, to select it.
-0 to 9: teach the selected digit.  F2: teach the whole text.
+Click a symbol, or use ← and →, to select it.
+A digit or a sign: teach the selected one (* for ×, % for ÷, ? for no symbol).
+F2: teach the whole text.
 P: pen.  E: eraser.  Esc: clear.
 Ctrl+Z, Ctrl+Shift+Z: undo, redo.  Ctrl+C: copy the text.
 Ctrl+T: train.  Ctrl+1 to Ctrl+5: go to a tab."""

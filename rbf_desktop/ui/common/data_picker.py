@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QWidget
 
 from rbf_desktop.ink.strokes.render import render
-from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.model.alphabet import Alphabet
 from rbf_desktop.recognition.orientation import WrongWayRound, load_upright
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Steps
@@ -21,27 +21,32 @@ from rbf_desktop.ui.common.worker import Worker
 
 _KINDS = "Data sets (*ubyte *.gz *.csv *.tsv *.npz *.jsonl)"
 _EXAMPLES = 2
+_MOST_SHOWN = 10
 
 
 class _Preview(Painted):
-    """For each digit, a few examples and how many there are."""
+    """For the first symbols, a few examples and how many there are."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.counts = [0] * DIGITS
+        self.counts = [0]
+        self._names: Alphabet = ()
         self._examples: list[Array] = []
         self.setFixedHeight(54)
         describe(self, "Preview of the data")
 
     def show_data(self, data: DataSet) -> None:
         self.counts = data.counts().tolist()
-        self._examples = [_examples(data, digit) for digit in range(DIGITS)]
-        self.setAccessibleDescription(", ".join(f"{d}: {n}" for d, n in enumerate(self.counts)))
+        self._names = data.alphabet
+        self._examples = [_examples(data, label) for label in range(len(self._names))[:_MOST_SHOWN]]
+        self.setAccessibleDescription(
+            ", ".join(f"{d}: {n}" for d, n in zip(self._names, self.counts, strict=True))
+        )
         self.update()
 
     def draw(self, painter: QPainter) -> None:
         self.draw_card(painter)
-        width = (self.width() - 8) / DIGITS
+        width = (self.width() - 8) / max(len(self._examples), 1)
         side = min(28, width / _EXAMPLES)
         painter.setFont(theme.font(0.85))
         for digit, images in enumerate(self._examples):
@@ -49,17 +54,17 @@ class _Preview(Painted):
             for place, image in enumerate(images):
                 start = left + width / 2 + (place - len(images) / 2) * side
                 painter.drawImage(QRectF(start, 4, side, side), theme.ink_image(image))
-            text = f"{digit}: {self.counts[digit]:,}"
+            text = f"{self._names[digit]}: {self.counts[digit]:,}"
             painter.drawText(QRectF(left - 4, 32, width + 8, 18), CENTER, text)
 
 
-def _examples(data: DataSet, digit: int) -> Array:
+def _examples(data: DataSet, label: int) -> Array:
     if isinstance(data, Images):
-        return np.asarray(data.images[np.flatnonzero(data.labels == digit)[:_EXAMPLES]])
+        return np.asarray(data.images[np.flatnonzero(data.labels == label)[:_EXAMPLES]])
     alone = [
         strokes
         for strokes, text in zip(data.strokes, data.texts, strict=True)
-        if text == str(digit)
+        if list(text) == [data.alphabet[label]]
     ]
     return render(alone[:_EXAMPLES]) if alone else np.empty(0)
 
@@ -138,7 +143,9 @@ class DataPicker(QWidget):
                 dialogs.inform(self, note, f"It is {state} now.")
             self._own, self._origin = data, (path, transposed)
             self.preview.show_data(data)
-            self.summary.setText(f"{data.name}: {sum(self.preview.counts):,} digits")
+            self.summary.setText(
+                f"{data.name}: {sum(self.preview.counts):,} samples of {len(data.alphabet)} symbols"
+            )
             if self.which.count() == 1:
                 self.which.addItem("Your data alone", "own")
                 self.which.addItem(f"{self._bundled} and yours", "both")

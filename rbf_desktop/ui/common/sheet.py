@@ -9,7 +9,6 @@ from PySide6.QtGui import QImage
 
 from rbf_desktop import limits
 from rbf_desktop.ink.image import SIDE
-from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
@@ -36,8 +35,9 @@ class Sheet:
     def empty(self) -> bool:
         return not self.strokes and self.picture is None
 
-    def ink(self) -> Ink:
-        return self.picture_ink or StrokeInk(self.strokes)
+    def ink(self, earlier: Ink | None = None) -> Ink:
+        known = earlier if isinstance(earlier, StrokeInk) else None
+        return self.picture_ink or StrokeInk(self.strokes, known)
 
 
 def digit_sheet(image: Array, title: str) -> Sheet:
@@ -64,8 +64,6 @@ def picture_sheet(source: Path | QImage) -> Steps[Sheet]:
         yield Progress(0.3)
         ink = picture_ink(picture)
         yield Progress(0.7)
-        if ink.boxes:
-            ink.images(Lattice(ink).groups)  # the ink keeps them, which spares the window the work
         preview = picture.reduce(max(picture.size) // _PREVIEW_SIDE + 1).convert("RGB")
     return Sheet(picture.size, (), theme.color_image(np.asarray(preview)), ink, title)
 

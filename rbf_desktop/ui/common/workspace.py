@@ -8,15 +8,20 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.pieces import Ink
+from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.reading import DigitReading, Reading
+from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.document import Document
+from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.sheet import Sheet, picture_sheet
 from rbf_desktop.ui.common.worker import FOREGROUND, Worker
 
 _HISTORY = 200
+_MOST_TAUGHT_AT_ONCE = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +44,9 @@ class Workspace(QObject):
         self.document = document
         self.sheet = Sheet()
         self.reading = Reading()
+        self.only: Sequence[str] | None = None  # the symbols that can occur
+        self._reader = Reader(document.recognizer.judge)
+        self.ink: Ink = StrokeInk(())
         self.pen_moving = False
         self._chosen: int | None = None
         self._undo: list[_Edit] = []
@@ -82,6 +90,10 @@ class Workspace(QObject):
         else:
             self._soon.start()
 
+    def narrow(self, only: Sequence[str] | None) -> None:
+        self.only = only
+        self._read()
+
     def clear(self) -> None:
         self.pictures.cancel()
         if not self.sheet.empty:
@@ -93,53 +105,60 @@ class Workspace(QObject):
     def _read(self) -> None:
         self._soon.stop()
         with FOREGROUND:
-            self.reading = self.recognizer.read_inks([self.sheet.ink()])[0]
+            judge = self.recognizer.judge
+            only = [name for name in self.only or () if name in judge.alphabet] or None
+            if self._reader.judge is not judge or self._reader.only != only:
+                self._reader = Reader(judge, only)
+            self.ink = self.sheet.ink(self.ink)
+            self.reading = self._reader.read([self.ink])[0]
             self.reading_changed.emit()
 
     @property
     def selected_index(self) -> int | None:
-        """The digit that the user chose, or else the one that was drawn last."""
-        digits = self.reading.digits
-        if not digits:
+        """The symbol that the user chose, or else the one that was drawn last."""
+        symbols = self.reading.symbols
+        if not symbols:
             return None
         if self._chosen is not None:
-            return min(self._chosen, len(digits) - 1)
+            return min(self._chosen, len(symbols) - 1)
         last = self.sheet.strokes[-1:]
-        owners = (i for i, d in enumerate(digits) if any(s is t for s in d.strokes for t in last))
+        owners = (i for i, d in enumerate(symbols) if any(s is t for s in d.strokes for t in last))
         return next(owners, 0)
 
     @property
-    def selected(self) -> DigitReading | None:
+    def selected(self) -> SymbolReading | None:
         index = self.selected_index
-        return None if index is None else self.reading.digits[index]
+        return None if index is None else self.reading.symbols[index]
 
     def select(self, index: int) -> None:
-        if self.reading.digits:
-            self._chosen = index % len(self.reading.digits)
+        if self.reading.symbols:
+            self._chosen = index % len(self.reading.symbols)
             self.reading_changed.emit()
 
-    def teach(self, label: int) -> None:
-        """The selected digit is `label`."""
-        index, digits = self.selected_index, self.reading.digits
+    def teach(self, name: str) -> None:
+        """The selected symbol is `name`."""
+        index, symbols = self.selected_index, self.reading.symbols
         if index is None:
             return
-        text = "".join(str(label if i == index else d.digit) for i, d in enumerate(digits))
-        lesson = Lesson(label, digits[index].image.copy(), digits[index].strokes)
-        if len(digits) > 1:
-            trial = Recognizer(self.recognizer.model, [*self.document.lessons[-20:], lesson])
-            if len(trial.read_inks([self.sheet.ink()])[0].digits) != len(digits):
-                self.teach_text(text)  # the lesson alone would upset the grouping
+        names = [name if i == index else symbol.symbol for i, symbol in enumerate(symbols)]
+        lesson = Lesson(name, symbols[index].image.copy(), symbols[index].strokes)
+        if len(symbols) <= _MOST_TAUGHT_AT_ONCE and name != UNKNOWN:
+            trial = Recognizer(self.recognizer.model, [lesson]).read_inks([self.ink])[0].symbols
+            if len(trial) != len(symbols) or trial[index].symbol != name:
+                self.teach_text(names)  # the lesson alone would upset the grouping
                 return
         self._chosen = index
-        self.change_lessons([lesson], (), f"Taught: this is a {label}.")
+        self.change_lessons(
+            [lesson], (), f"Taught: this is {'no symbol' if name == UNKNOWN else name}."
+        )
 
-    def teach_text(self, text: str) -> None:
+    def teach_text(self, text: str | Sequence[str]) -> None:
         try:
-            lessons = self.recognizer.lessons_for(self.sheet.ink(), text)
+            lessons = self.recognizer.lessons_for(self.ink, text)
         except RBFError as error:
             self.failed.emit(f"Nothing was taught: {error}.")
         else:
-            self.change_lessons(lessons, (), f"Taught: this is {text}.")
+            self.change_lessons(lessons, (), f"Taught: this is {''.join(text)}.")
 
     def change_lessons(self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str) -> bool:
         """Returns whether the change was made and is on disk."""

@@ -17,8 +17,10 @@ from PySide6.QtGui import (
 )
 
 from rbf_desktop import limits
+from rbf_desktop.ink.pieces import Box
 from rbf_desktop.ink.strokes.eraser import erase
-from rbf_desktop.model.reading import DigitReading
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.common import theme
 from rbf_desktop.ui.common.sheet import Sheet
@@ -29,7 +31,8 @@ _PEN = 7.0
 _ERASER = 14.0
 _TAP = 5.0  # a stroke within this many pixels is a dot
 _TAG = 20.0
-_HINT = "Draw a digit here, or a whole number\n\nYou can also drop or paste a picture"
+_LOWEST_TO_TAP = 30.0
+_HINT = "Write a digit, a number or a sum here\n\nYou can also drop or paste a picture"
 
 
 class Canvas(Painted):
@@ -58,19 +61,22 @@ class Canvas(Painted):
         left, top = (self.width() - scale * width) / 2, (self.height() - scale * height) / 2
         return QTransform(scale, 0, 0, scale, left, top)
 
-    def _marks(self) -> list[QRectF]:
+    def _boxes(self) -> list[QRectF]:
         view = self._view(self._workspace.sheet)
-        boxes = (digit.box for digit in self._workspace.reading.digits)
-        rim = 8 if self._workspace.sheet.picture is None else 3
-        return [
-            view.mapRect(QRectF(*box[:2], box.width, box.height)).adjusted(-rim, -rim, rim, rim)
-            for box in boxes
-        ]
+        return [view.mapRect(_rectangle(one.box)) for one in self._workspace.reading.symbols]
 
-    def _digit_at(self, place: QPointF) -> int | None:
-        marks = [mark.adjusted(0, -_TAG, 0, 0) for mark in self._marks()]
-        hits = [index for index, mark in enumerate(marks) if mark.contains(place)]
-        return min(hits, key=lambda i: (marks[i].center() - place).manhattanLength(), default=None)
+    def _symbol_at(self, place: QPointF) -> int | None:
+        """A tap selects nothing where it could mean a point or a dot: low down, or near a bar."""
+        on_picture = self._workspace.sheet.picture is not None
+
+        def target(box: QRectF) -> QRectF:
+            if on_picture or box.height() < _LOWEST_TO_TAP:
+                return box.adjusted(-_TAP, -_TAP, _TAP, _TAP)
+            return box.adjusted(-_TAP / 2, 0, _TAP / 2, -box.height() / 4)
+
+        boxes = self._boxes()
+        hits = [index for index, box in enumerate(boxes) if target(box).contains(place)]
+        return min(hits, key=lambda i: (boxes[i].center() - place).manhattanLength(), default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if (
@@ -122,9 +128,9 @@ class Canvas(Painted):
     def _draw_trail(self, place: QPointF, scale: float, lifting: bool) -> None:
         workspace, stroke = self._workspace, np.array(self._trail)
         if np.ptp(stroke, axis=0).max() * scale < _TAP:
-            # A tap on one of several digits selects it, and a tap never replaces a picture.
+            # A tap on one of several symbols selects it, and a tap never replaces a picture.
             on_picture = workspace.sheet.picture is not None
-            tapped = self._digit_at(place) if len(workspace.reading.digits) > 1 else None
+            tapped = self._symbol_at(place) if len(workspace.reading.symbols) > 1 else None
             if lifting and tapped is not None:
                 workspace.select(tapped)
             if not lifting or tapped is not None or on_picture:
@@ -164,15 +170,31 @@ class Canvas(Painted):
                 QRectF(0, self.height() - _TAG - 2, self.width(), _TAG), CENTER, sheet.title
             )
         self._draw_strokes(painter, sheet, view)
-        digits, selected = self._workspace.reading.digits, self._workspace.selected_index
-        for index, mark in enumerate(self._marks()):
-            _draw_mark(painter, mark, digits[index], index == selected)
+        self._draw_reading(painter, view)
         if self._trail and self._rubbing:
             painter.setPen(theme.muted())
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(
                 self._view(self._before).map(QPointF(*self._trail[-1])), _ERASER, _ERASER
             )
+
+    def _draw_reading(self, painter: QPainter, view: QTransform) -> None:
+        reading, selected = self._workspace.reading, self._workspace.selected
+        rim = 8 if self._workspace.sheet.picture is None else 3
+        for row in reading.rows:
+            frames = [
+                view.mapRect(_rectangle(one.box)).adjusted(-rim, -rim, rim, rim) for one in row
+            ]
+            for index, (frame, symbol) in enumerate(zip(frames, row, strict=True)):
+                # Above its neighbours too, so that a point's tag covers none of their ink.
+                top = min(near.top() for near in frames[max(index - 1, 0) : index + 2])
+                _draw_mark(painter, frame, top, symbol, symbol is selected)
+        painter.setPen(QPen(theme.muted(), 1, Qt.PenStyle.DotLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for box in reading.underlines:
+            frame = view.mapRect(_rectangle(box)).adjusted(-rim, -rim, rim, rim)
+            painter.drawRoundedRect(frame, 5, 5)
+            painter.drawText(frame.bottomLeft() + QPointF(0, 0.7 * _TAG), "underline")
 
     def _draw_strokes(self, painter: QPainter, sheet: Sheet, view: QTransform) -> None:
         self._paths = {
@@ -197,15 +219,23 @@ def _smooth_path(stroke: Array) -> QPainterPath:
     return path
 
 
-def _draw_mark(painter: QPainter, mark: QRectF, digit: DigitReading, selected: bool) -> None:
-    color = theme.ACCENT if digit.sure else theme.CONTRAST
-    style = Qt.PenStyle.SolidLine if digit.sure else Qt.PenStyle.DashLine
+def _rectangle(box: Box) -> QRectF:
+    return QRectF(box.left, box.top, box.width, box.height)
+
+
+def _draw_mark(
+    painter: QPainter, frame: QRectF, top: float, symbol: SymbolReading, selected: bool
+) -> None:
+    color = theme.ACCENT if symbol.sure else theme.CONTRAST
+    style = Qt.PenStyle.SolidLine if symbol.sure else Qt.PenStyle.DashLine
     painter.setPen(QPen(color, 2 if selected else 1, style))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(mark, 5, 5)
-    tag = QRectF(mark.left(), max(mark.top() - _TAG, 1), 18 if digit.sure else 26, _TAG - 2)
+    painter.drawRoundedRect(frame, 5, 5)
+    text = symbol.symbol if symbol.sure or symbol.symbol == UNKNOWN else f"{symbol.symbol}?"
+    width = max(painter.fontMetrics().horizontalAdvance(text) + 8, _TAG - 2)
+    tag = QRectF(frame.center().x() - width / 2, max(top - _TAG, 1), width, _TAG - 2)
     painter.setPen(color)
     painter.setBrush(color if selected else theme.paper())
     painter.drawRoundedRect(tag, 4, 4)
     painter.setPen(QColor("white") if selected else theme.ink())
-    painter.drawText(tag, CENTER, f"{digit.digit}{'' if digit.sure else '?'}")
+    painter.drawText(tag, CENTER, text)

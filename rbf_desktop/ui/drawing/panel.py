@@ -4,11 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
+from rbf_desktop.model.alphabet import typed_symbol
 from rbf_desktop.ui.common import theme
-from rbf_desktop.ui.common.widgets import STRETCH, button, column, row
+from rbf_desktop.ui.common.widgets import button, column, row
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.answer import AnswerPanel
 from rbf_desktop.ui.drawing.canvas import Canvas
+from rbf_desktop.ui.drawing.only import OnlyChooser
 
 
 class DrawingPanel(QWidget):
@@ -27,12 +30,13 @@ class DrawingPanel(QWidget):
         self.undo = button("Undo", workspace.undo, "Take back the last stroke or lesson.", "undo")
         self.redo = button("Redo", workspace.redo, "Do it again.", "redo")
         self.clear = button("Clear", self.start_over, "Empty the canvas (Esc).", "clear")
+        self.only = OnlyChooser(workspace)
         tools = QButtonGroup(self)
         for tool in (self.pen, self.eraser):
             tool.setCheckable(True)
             tools.addButton(tool)
         self.pen.click()
-        # A click leaves the keyboard with the canvas, where the arrow keys choose a digit.
+        # A click leaves the keyboard with the canvas, where the arrow keys choose a symbol.
         for widget in (
             self.pen,
             self.eraser,
@@ -42,15 +46,16 @@ class DrawingPanel(QWidget):
             *self.answer.teachers,
         ):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        bar = row(self.pen, self.eraser, STRETCH, self.undo, self.redo, self.clear)
+        bar = row(self.pen, self.eraser, (self.only, 1), self.undo, self.redo, self.clear)
         self.setLayout(column(bar, (self.canvas, 1), self.answer))
         workspace.reading_changed.connect(self._enable)
         self._enable()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys come here only while the focus is on the canvas or its buttons."""
-        if event.text().isdecimal() and not event.isAutoRepeat():
-            self._workspace.teach(int(event.text()))
+        name = typed_symbol(event.text(), self._workspace.recognizer.alphabet)
+        if name in (*DIGITS, *SIGNS, UNKNOWN) and not event.isAutoRepeat():
+            self._workspace.teach(name)
         else:
             super().keyPressEvent(event)
 

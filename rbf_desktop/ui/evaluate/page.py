@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
-from rbf_desktop.analysis.evaluation import MISCUT, Evaluation, evaluate
+from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.datasets.dataset import DataSet, Images
 from rbf_desktop.storage.datasets.sources import load
@@ -128,20 +128,28 @@ class EvaluatePanel(QWidget):
             self._about_digits.setText("Click a digit to have it explained.")
             self.digits.show_digits(())
             return
-        if 0 <= answer <= MISCUT and digit >= 0 and result.confusion[digit, answer]:
+        if 0 <= answer <= len(result.alphabet) and result.confusion[digit, answer]:
+            answer = answer if answer < len(result.alphabet) else OTHER
             self._shown = np.flatnonzero((result.labels == digit) & (result.answers == answer))
-            fate = "cut wrongly" if answer == MISCUT else f"read as {answer}"
-            about = f"The digit {digit}, {fate} ({len(self._shown):,})"
+            fate = (
+                "cut wrongly or read as another"
+                if answer == OTHER
+                else f"read as {result.alphabet[answer]}"
+            )
+            about = f"{result.alphabet[digit]}, {fate} ({len(self._shown):,})"
         else:
             self._shown = np.flatnonzero(result.labels != result.answers)
-            about = f"All {len(self._shown):,} misread digits"
+            about = f"All {len(self._shown):,} misread"
         self._about_digits.setText(f"{about}. Click one.")
         self.digits.show_digits(result.images[self._shown])
 
     def _put_on_canvas(self, index: QModelIndex) -> None:
         if self.result and index.isValid():
             chosen = self._shown[index.row()]
-            number, label = self.result.numbers[chosen], self.result.labels[chosen]
+            number, label = (
+                self.result.numbers[chosen],
+                self.result.alphabet[self.result.labels[chosen]],
+            )
             title = f"{self.result.name}, number {number:,}, labelled {label}"
             if title != self._workspace.sheet.title:
                 self._workspace.show(digit_sheet(self.result.images[chosen], title))
@@ -152,13 +160,15 @@ class EvaluatePanel(QWidget):
     def _show_one(self, data: DataSet) -> None:
         if isinstance(data, Images):
             chosen = self._rng.integers(len(data.labels))
-            title = f"{data.name}, digit {chosen + 1:,}, labelled {data.labels[chosen]}"
+            title = (
+                f"{data.name}, digit {chosen + 1:,}, labelled {data.alphabet[data.labels[chosen]]}"
+            )
             self._workspace.show(digit_sheet(data.images[chosen], title))
         else:
             chosen = self._rng.integers(len(data.texts))
             self._workspace.show(drawing_sheet(data.strokes[chosen]))
             self._workspace.noticed.emit(
-                f"Drawing {chosen + 1:,} is labelled {data.texts[chosen]}."
+                f"Drawing {chosen + 1:,} is labelled {''.join(data.texts[chosen])}."
             )
 
     def _numbers(self) -> Iterator[Sequence[object]]:

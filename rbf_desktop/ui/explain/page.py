@@ -59,6 +59,6 @@ class ExplainPanel(QWidget):
                 if recognizer.model.encoder.projection
                 else "The digit's edges in eight directions. This model compares pixels instead."
             )
-        explanation = self._explainer.explain(digit.image) if digit else None
+        explanation = self._explainer.explain(digit.image, digit.symbol) if digit else None
         for view in (self.contributions, self.directions, self.gallery, self.map):
             view.present(self._explainer, explanation)

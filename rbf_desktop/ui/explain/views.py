@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QApplication, QScrollBar
 
 from rbf_desktop.analysis.explanation import Explainer, Explanation, OutputSum
 from rbf_desktop.ink.image import SIDE
-from rbf_desktop.model.alphabet import DIGITS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.common import theme
 from rbf_desktop.ui.common.widgets import CENTER, LEFT, Painted, describe
 
 _ARROWS = "→↘↓↙←↖↑↗"
 _LINE = 15
+_GALLERY_ROWS = 10
 
 
 class ExplainView(Painted):
@@ -77,7 +77,7 @@ class Contributions(ExplainView):
                 painter.drawText(picture, CENTER, top)
             return picture
 
-        cell(0, title, f"{output_sum.output:.2f} =", str(output_sum.digit))
+        cell(0, title, f"{output_sum.output:.2f} =", output_sum.symbol)
         for place, term in enumerate(output_sum.terms, start=1):
             picture = cell(
                 place, f"{term.activation:.2f} × {term.weight:.2f}", f"{term.contribution:+.2f}"
@@ -115,6 +115,16 @@ class Directions(ExplainView):
                 painter.drawImage(area, theme.ink_image(plane, theme.ACCENT))
 
 
+def _classes_to_show(explainer: Explainer, explanation: Explanation | None) -> list[int]:
+    """As many as have room: those with the most active units."""
+    labels = (
+        explainer.labels[np.argsort(-explanation.activations)]
+        if explanation
+        else np.sort(explainer.labels)
+    )
+    return sorted([label for label in dict.fromkeys(labels.tolist()) if label >= 0][:_GALLERY_ROWS])
+
+
 class Gallery(ExplainView):
     """A row for each class with all its units, the most active first. `scroller` goes below."""
 
@@ -130,9 +140,12 @@ class Gallery(ExplainView):
     def present(self, explainer: Explainer, explanation: Explanation | None) -> None:
         labels = explainer.labels
         order = np.argsort(-explanation.activations) if explanation else np.arange(len(labels))
-        rows = {label: order[labels[order] == label] for label in (*range(DIGITS), -1)}
+        rows = {
+            label: order[labels[order] == label]
+            for label in _classes_to_show(explainer, explanation)
+        }
         self.rows = {label: units for label, units in rows.items() if len(units) or label >= 0}
-        self.scroller.setRange(0, max(max(map(len, rows.values())) - 5, 0))
+        self.scroller.setRange(0, max(max(map(len, rows.values()), default=0) - 5, 0))
         super().present(explainer, explanation)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -140,7 +153,7 @@ class Gallery(ExplainView):
 
     def draw(self, painter: QPainter) -> None:
         self.draw_card(painter)
-        if not self.explainer:
+        if not self.explainer or not self.rows:
             return
         side, left = (self.height() - 8) / len(self.rows), 40
         columns, first = max(int((self.width() - left - 4) / side), 1), self.scroller.value()
@@ -152,7 +165,7 @@ class Gallery(ExplainView):
             tiles[place, : len(shown)] = self.explainer.images[shown]
             if self.explanation:
                 glow[place, : len(shown)] = self.explanation.activations[shown]
-            name = str(label) if label >= 0 else "none"
+            name = self.explainer.classes[label] if label >= 0 else "none"
             painter.drawText(QRectF(2, 4 + place * side, left - 2, side), CENTER, name)
         sheet = tiles.swapaxes(1, 2).reshape(len(self.rows) * SIDE, -1)
         painter.drawImage(
@@ -175,7 +188,7 @@ class Map(ExplainView):
     def __init__(self) -> None:
         super().__init__(
             "Map of centers",
-            "The centers, flattened so that the ten digits lie around a dial. The ring is "
+            "The centers, flattened so that the symbols lie around a dial. The ring is "
             "your drawing, and the line is its way there.",
         )
         self.trail: list[Array] = []
@@ -229,7 +242,9 @@ class Map(ExplainView):
                 explainer.positions[: explainer.first_lesson],
                 explainer.labels[: explainer.first_lesson],
             )
-            classes = {digit: centers[labels == digit] for digit in range(-1, DIGITS)}
+            classes = {
+                digit: centers[labels == digit] for digit in range(-1, len(explainer.classes))
+            }
             for digit, positions in classes.items():
                 color = theme.series(digit) if digit >= 0 else theme.faint()
                 color.setAlphaF(0.5)
@@ -241,6 +256,8 @@ class Map(ExplainView):
                 if digit >= 0 and len(positions):
                     middle = self._places(positions.mean(axis=0, keepdims=True))[0]
                     painter.drawText(
-                        QRectF(middle.x() - 10, middle.y() - 10, 20, 20), CENTER, str(digit)
+                        QRectF(middle.x() - 10, middle.y() - 10, 20, 20),
+                        CENTER,
+                        explainer.classes[digit],
                     )
         return pixmap

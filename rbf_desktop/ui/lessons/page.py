@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from rbf_desktop.model.alphabet import DIGITS
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.storage.datasets.drawings import write_lessons
 from rbf_desktop.ui.common import dialogs
@@ -25,6 +25,8 @@ from rbf_desktop.ui.common.widgets import (
 )
 from rbf_desktop.ui.common.workspace import Workspace
 
+_NAMES = (*DIGITS, *SIGNS, UNKNOWN)
+
 
 class LessonsPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
@@ -33,11 +35,11 @@ class LessonsPanel(QWidget):
         self.list = Thumbnails(
             "Lessons",
             56,
-            "No lessons yet.\nWhen an answer is wrong, press or click the right digit.",
+            "No lessons yet.\nWhen an answer is wrong, press or click the right symbol.",
         )
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.undo = button("Undo", workspace.undo_lesson, "Undo the latest change to the lessons.")
-        self.label = choice("New label", "The right digit.", {str(d): d for d in range(DIGITS)})
+        self.label = choice("New label", "The right symbol.", {name: name for name in _NAMES})
         self.relabel = button(
             "Relabel as",
             lambda: self._relabel(self.label.currentData()),
@@ -54,8 +56,8 @@ class LessonsPanel(QWidget):
         )
         self.list.selectionModel().selectionChanged.connect(self._enable)
         on_keys(self.list, DELETE_KEYS, self.delete_selected)
-        for digit in range(DIGITS):
-            on_keys(self.list, [str(digit)], partial(self._relabel, digit))
+        for name in _NAMES:
+            on_keys(self.list, [name], partial(self._relabel, name))
         self.list.activated.connect(self._put_on_canvas)
         workspace.model_changed.connect(self._refresh)
         workspace.reading_changed.connect(self._enable)
@@ -77,7 +79,7 @@ class LessonsPanel(QWidget):
     def _selected(self) -> list[Lesson]:
         return [self._workspace.document.lessons[i.row()] for i in self.list.selectedIndexes()]
 
-    def _relabel(self, label: int) -> None:
+    def _relabel(self, label: str) -> None:
         if changed := [replace(lesson, label=label) for lesson in self._selected()]:
             self._workspace.change_lessons(changed, (), f"Relabelled as {label}.")
 

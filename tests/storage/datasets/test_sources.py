@@ -76,9 +76,6 @@ def test_bad_idx(tmp_path, pair):
     ):
         path.write_bytes(content)
         assert_refused(path, cause)
-    write_idx(tmp_path, pair[0], np.arange(12, dtype=np.int8))
-    with pytest.raises(RBFError, match="labels-idx1-ubyte: row 11: the label 10"):
-        drain(load(path, "train"))
 
 
 R_NAMES = [f'"V{number}"' for number in range(1, 786)]
@@ -162,7 +159,7 @@ def test_bad_tables(tmp_path, pair):
     for content, cause in (
         (good[:-600], "row 13: .* values, where 785"),
         (good + "3,0,0\n" + good, "row 14: 3 values"),
-        (good.replace("\n4,", "\n14,"), "row 4: the label 14 is not"),
+        (good.replace("\n4,", "\n,"), "row 4: the label is missing"),
         (good.replace("\n4,", "\n4.5,"), "row 4: the label 4.5 is not"),
         (good.replace("\n4,0", "\n4,x"), "row 4: 'x' is not a number"),
         (good.replace("\n4,0", "\n4,300"), "row 4: the pixel 300"),
@@ -200,7 +197,7 @@ def test_bad_npz(tmp_path, pair):
     for arrays, cause in (
         ({"a": images}, "needs the arrays"),
         ({"images": images, "labels": labels[:5]}, "12 images but 5 labels"),
-        ({"images": images, "labels": labels - 1}, "row 2: the label -1"),
+        ({"images": images, "labels": labels / 2}, "row 1: the label 2.5"),
         ({"images": images, "labels": labels.astype(object)}, "Python objects"),
         ({"images": images * np.nan, "labels": labels}, "not finite"),
         ({"images": np.zeros((1_000_001, 1, 1), bool), "labels": labels}, "too many samples"),
@@ -226,16 +223,16 @@ def test_folders_of_pictures(tmp_path, builtin):
     assert data.labels.tolist() == builtin.outputs(data.images).argmax(axis=1).tolist() == [2, 3, 7]
     assert drain(load(tmp_path, "test")).labels.tolist() == [5]
     (tmp_path / "testing" / "5").rename(tmp_path / "testing" / "10")
-    assert_refused(tmp_path / "testing", "the label 10 is not a digit")
+    assert drain(load(tmp_path, "test")).alphabet == ("10",)
 
 
 def test_drawings(tmp_path, builtin):
     path = tmp_path / "d.jsonl"
     path.write_bytes(("\ufeff" + drawings("7", "007").replace("\n", "\r\n\r\n")).encode())
-    assert drain(load(path, "test")).texts == ["7", "007"]
+    assert drain(load(path, "test")).texts == [("7",), ("0", "0", "7")]
     for content, cause in (
         (drawings("7", "1")[:-9], "row 2: .*cut off"),
-        (drawings("7").replace('"7"', "12"), "row 1: the label 12"),
+        (drawings("7").replace('"7"', "null"), "row 1: the label is missing"),
         ('{"label": 1, "strokes": []}', "no points"),
         ("[1]", "needs a"),
         ("", "no drawings"),
@@ -244,7 +241,7 @@ def test_drawings(tmp_path, builtin):
         assert_refused(path, cause)
     write_lessons(path, builtin.teach(write("4"), 9).lessons)
     data = drain(load(path, "train"))
-    assert (data.texts, builtin.read_strokes(data.strokes[0]).text) == (["9"], "4")
+    assert (data.texts, builtin.read_strokes(data.strokes[0]).text) == ([("9",)], "4")
 
 
 def test_too_many_rows_are_refused_long_before_the_end(tmp_path):

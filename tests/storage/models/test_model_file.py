@@ -48,8 +48,9 @@ def test_round_trip(small, tmp_path):
 @pytest.mark.parametrize(
     "name, change, cause",
     [
-        ("model.json", manifest(version=2), "version 2, from a newer"),
+        ("model.json", manifest(version=3), "version 3, from a newer"),
         ("model.json", manifest(recipe="directions-9"), "newer"),
+        ("model.json", manifest(classes=list("0012345678")), "twice"),
         ("model.json", manifest(format="other"), "not an RBF Desktop model"),
         ("model.json", manifest(training={}), "damaged"),
         ("model.json", manifest(lessons=[{"id": "../x", "label": 1}]), "damaged"),

@@ -29,7 +29,7 @@ def actions(user, rng, files):
         user.press(rng.choice(["Ctrl+S", "Ctrl+Shift+S"]))
 
     return [
-        lambda: user.draw(str(rng.integers(100)), *rng.uniform(10, 200, 2)),
+        lambda: user.draw("".join(rng.choice(list("0123456789.+=M"), 2)), *rng.uniform(10, 200, 2)),
         lambda: scrawl(LEFT),
         lambda: scrawl(RIGHT),
         lambda: user.press(rng.choice(["Ctrl+Z", "Ctrl+Y", "Esc", "Ctrl+C", "E", "P"])),

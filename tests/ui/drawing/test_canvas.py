@@ -15,10 +15,10 @@ def test_answers_while_the_pen_is_down_and_not_when_empty(user):
     QTest.mouseMove(user.canvas, QPoint(130, 220))
     wait_until(lambda: user.answer == "7", 5)
     QTest.mouseRelease(user.canvas, LEFT, pos=QPoint(130, 220))
-    assert np.argmax(user.window.drawing.answer.outputs.digit.outputs) == 7
+    assert np.argmax(user.window.drawing.answer.outputs.symbol.outputs) == 7
     assert "% sure" in user.verdict
     user.click("clear")
-    assert (user.answer, user.window.drawing.answer.outputs.digit) == ("", None)
+    assert (user.answer, user.window.drawing.answer.outputs.symbol) == ("", None)
 
 
 def test_touch_draws(user):
@@ -46,7 +46,7 @@ def test_eraser_and_right_button_rub_out_as_one_step(user):
     drag(user.canvas, [[300, 40], [300, 120], [300, 210]])
     assert user.answer == "1"
     user.click("undo")
-    assert user.answer == "11"
+    assert user.answer == "1 1"
     user.press("P")
     drag(user.canvas, [[100, 40], [100, 210], [300, 210], [300, 40]], RIGHT)
     assert user.answer == ""
@@ -58,14 +58,42 @@ def test_resizing_keeps_the_answer_and_later_strokes_line_up(user):
     user.window.resize(1900, 1000)
     QApplication.processEvents()
     assert user.workspace.reading == before
-    user.draw("5", x=420, y=120, size=170)
+    user.draw("5", x=290, y=120, size=170)
     assert user.answer == "45"
 
 
-def test_a_shaky_tap_is_not_sure(user):
-    drag(user.canvas, [[100, 100], [100, 103]])
-    assert "not sure" in user.verdict
-    assert str(user.workspace.selected.runner_up) in user.verdict
+def test_a_tap_is_a_point_and_a_sum_shows_its_result(user):
+    user.draw("3.14×2=", size=60)
+    assert (user.answer, user.find("result").text()) == ("3.14×2=", "6.28")
+    user.click("clear")
+    user.draw("8÷2=5", size=70)
+    assert (user.answer, user.find("result").text()) == ("8÷2=5", "✗ false")
+
+
+def test_a_doubtful_answer_looks_doubtful(user):
+    user.draw("4")
+    sure = user.find("answer").palette().windowText().color()
+    user.draw("M", x=140)
+    assert (user.answer, user.verdict[:8]) == ("4?", "not sure")
+    assert user.find("answer").palette().windowText().color() != sure
+    assert user.find("answer").font().italic()
+
+
+def test_signs_and_no_symbol_are_taught_by_key(user):
+    user.draw("27")
+    for key, text in (("+", "2+"), ("*", "2×"), ("?", "2?"), ("7", "27")):
+        QTest.keyClicks(user.canvas, key)
+        assert user.answer == text
+
+
+def test_only_narrows_the_alphabet(user, monkeypatch):
+    user.draw("3/4")
+    assert user.answer == "3/4"
+    user.choose(user.find("only"), "Digits only")
+    assert user.answer == "314"
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("34/", True))
+    QTest.keyClick(user.find("only"), Qt.Key.Key_Down)
+    assert (user.answer, user.workspace.only) == ("3/4", ["3", "4", "/"])
 
 
 def test_selecting_and_teaching_one_digit_of_a_number(user):
@@ -96,7 +124,7 @@ def test_pictures_are_dropped_pasted_and_taught(user, tmp_path):
     assert user.answer == "42\n17"
     user.press("9")
     assert user.answer == "92\n17"
-    assert user.tab("Explain").contributions.explanation.answer.digit == 9
+    assert user.tab("Explain").contributions.explanation.answer.symbol == "9"
     paint(coverage("8")).save(path)
     QApplication.clipboard().setImage(QImage(path))
     user.press("Ctrl+V")

@@ -20,7 +20,7 @@ def test_evaluate_from_cell_to_digit_to_explanation(user, small, small_file):
     assert panel.matrix.item(label, answer).background() != panel.matrix.item(0, 0).background()
     user.click_item(panel.digits, 1)
     assert user.answer == str(answer)
-    assert user.tab("Explain").contributions.explanation.answer.digit == answer
+    assert user.tab("Explain").contributions.explanation.answer.symbol == str(answer)
     user.window.commands["builtin"].trigger()
     assert panel.result is None
 

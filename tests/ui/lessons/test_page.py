@@ -24,4 +24,4 @@ def test_a_digit_key_relabels_the_selected_lesson(user):
     user.draw("3")
     user.click_item(user.tab("Lessons").list, 0)
     user.press("2")
-    assert ([one.label for one in user.workspace.document.lessons], user.answer) == ([2], "3")
+    assert ([one.label for one in user.workspace.document.lessons], user.answer) == (["2"], "3")

@@ -1,13 +1,13 @@
-"""Ink that is no digit. The network learns to answer it with ten low outputs.
-
-That is what lets it doubt a scribble, and tell one digit from two close neighbours.
-"""
+"""Ink that is no symbol: scribbles, and two symbols side by side."""
 
 import numpy as np
 
+from rbf_desktop import resources
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.training.synthetic.handwriting import Sketches, write
 from rbf_desktop.training.synthetic.templates import templates
+
+_PAIRS_WITH_A_SIGN = 0.25
 
 
 def scribbles(count: int, rng: np.random.Generator) -> Sketches:
@@ -53,24 +53,15 @@ def _hatching(count: int, strokes: int, rng: np.random.Generator) -> Array:
     return np.asarray(stretched @ turn.transpose(2, 0, 1))
 
 
-def dashes(count: int, rng: np.random.Generator) -> Sketches:
-    """Flat strokes, alone or crossed: the bar of a 5 or a 7, a minus, a plus, an x."""
-    crossed = rng.random() < 0.5
-    angle = rng.normal(0.6 * rng.integers(2) * crossed, 0.2, (count, 1))
-    lines = [
-        _walk(turn + np.cumsum(rng.normal(0, 0.08, (count, 7)), axis=1))
-        for turn in [angle, angle + rng.normal(np.pi / 2 + 0.1, 0.15, (count, 1))][: 1 + crossed]
-    ]
-    centered = [line - line.mean(axis=1, keepdims=True) for line in lines]
-    return Sketches(np.concatenate(centered, axis=1), np.full(len(lines), 7))
-
-
 def neighbours(count: int, rng: np.random.Generator) -> Sketches:
-    """Two digits side by side. Narrow pairs pass for one digit most easily, so 1 is common."""
-    library = templates()
-    odds = np.array([3.0 if template.digit == 1 else 1.0 for template in library])
-    chosen = rng.choice(len(library), 2, p=odds / odds.sum())
-    left, right = (write(library[index], count, rng) for index in chosen)
+    """Narrow pairs pass for one symbol most easily, so 1 is common."""
+    digits, signs = templates(resources.STYLES), templates(resources.SIGNS)
+    odds = np.array([3.0 if template.symbol == "1" else 1.0 for template in digits])
+    pair = [digits[index] for index in rng.choice(len(digits), 2, p=odds / odds.sum())]
+    if rng.random() < _PAIRS_WITH_A_SIGN:
+        tall = [sign for sign in signs if sign.symbol in "+×/()="]
+        pair[rng.integers(2)] = tall[rng.integers(len(tall))]
+    left, right = (write(template, count, rng) for template in pair)
     second = right.points * rng.uniform(0.85, 1.15, (count, 1, 1))
     gap = left.points[..., 0].max(axis=1) - second[..., 0].min(axis=1)
     second[..., 0] += (gap + rng.uniform(-0.06, 0.3, count))[:, None]

@@ -1,0 +1,193 @@
+"""What speaks for or against an edge, besides the network's output for the symbol in question."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
+from rbf_desktop.runtime.arrays import Array, blocks
+
+# The network's outputs, gathered: the best digit but 1, the 1, and so on.
+KINDS = ("digit", "1", *SIGNS, UNKNOWN)
+
+# A measure acts through a curve with these corners. Lengths are in heights of the digits nearby.
+CURVES = {
+    "height": (0, 0.12, 0.25, 0.45, 0.7, 1, 1.3, 1.8, 2.6),
+    "width": (0, 0.12, 0.3, 0.6, 1, 1.5, 2.2),
+    "middle": (-0.5, -0.15, 0.1, 0.3, 0.5, 0.75, 1.2),
+    "height in the row": (0, 0.3, 0.6, 0.85, 1.1),
+    "aspect": (-2.5, -1.2, -0.5, 0, 0.5, 1.5),
+    "slant": (-0.3, 0, 0.25, 0.5, 0.9),
+    "slant beside its neighbours'": (-0.3, 0, 0.25, 0.6),
+    "distance inside": (0, 0.04, 0.1, 0.22, 0.5),
+    "distance before": (0, 0.04, 0.12, 0.3, 0.7),
+    "distance after": (0, 0.04, 0.12, 0.3, 0.7),
+    "blank before": (-0.6, -0.25, 0, 0.3),
+    "blank after": (-0.6, -0.25, 0, 0.3),
+    "size in pens": (0.7, 1.2, 2, 4, 8),
+}
+FLAGS = (
+    "alone",
+    "two marks",
+    "more marks",
+    "stroke cut before",
+    "stroke cut after",
+    "patch cut before",
+    "patch cut after",
+    "ink severed",
+    "faintness",
+    *(f"output {kind}" for kind in KINDS),
+)
+CUE_COUNT = sum(map(len, CURVES.values())) + len(FLAGS)
+
+_NEAR = 6  # pieces on either side of a cut that are compared
+_SPREAD = 3.0  # heights over which neighbours count
+_EDGES_TOGETHER = 512
+
+_CORNERS = np.concatenate([np.array(corners, float) for corners in CURVES.values()])
+_MEASURE_OF = np.repeat(np.arange(len(CURVES)), [len(corners) for corners in CURVES.values()])
+_RISE = np.concatenate([[0, *1 / np.diff(corners)] for corners in CURVES.values()])
+_FALL = np.concatenate([[*1 / np.diff(corners), 0] for corners in CURVES.values()])
+
+
+class Band(NamedTuple):
+    """For each edge, how the digits around it are written."""
+
+    height: Array
+    baseline: Array
+    slant: Array
+    trust: Array  # from 0 where there are none, to 1
+
+
+def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
+    """(edges, CUE_COUNT), from (edges, KINDS)."""
+    left, top, right, bottom = lattice.boxes.T
+    width, height = right - left, bottom - top
+    outlines = np.array([piece.outline for piece in lattice.pieces]) - lattice.piece_boxes[0, :2]
+    outlines = (outlines / lattice.height).astype(np.float32)
+    slant = _slants(lattice, outlines)
+    band = _band(lattice, outputs, slant)
+    distances = _distances(outlines)
+    wholes = [id(piece.whole) for piece in lattice.pieces]
+    marks = np.array(
+        [len(set(wholes[a:b])) for a, b in zip(lattice.firsts, lattice.ends, strict=True)]
+    )
+    is_cut = np.array(
+        [
+            not set(wholes[max(i - _NEAR, 0) : i]).isdisjoint(wholes[i : i + _NEAR])
+            for i in range(len(wholes) + 1)
+        ]
+    )
+    is_inner = np.array([False, *[True] * (len(wholes) - 1), False])
+    before, after = lattice.firsts, lattice.ends
+    across, is_picture = distances[:, -1, -1], lattice.pen > 0
+    tiny = 0.03 * lattice.height
+
+    # Each measure, and how far it applies.
+    measures: list[tuple[Array, Array | float]] = [
+        (height / band.height, band.trust),
+        (width / band.height, band.trust),
+        ((band.baseline - (top + bottom) / 2) / band.height, band.trust),
+        (height / lattice.height, 1 - band.trust),
+        (np.log((width + tiny) / (height + tiny)), 1),
+        (slant, 1),
+        (slant - band.slant, band.trust),
+        (_distance_inside(lattice, distances, is_cut), marks > 1),
+        (across[before], (is_inner & ~is_cut)[before]),
+        (across[after], (is_inner & ~is_cut)[after]),
+        (lattice.blanks[before], is_inner[before]),
+        (lattice.blanks[after], is_inner[after]),
+        (np.maximum(width, height) / (lattice.pen or 1), is_picture),
+    ]
+    values, shares = np.empty((2, len(CURVES), len(left)))
+    for index, (value, share) in enumerate(measures):
+        values[index], shares[index] = value, share
+    offsets = values.T[:, _MEASURE_OF] - _CORNERS
+    hats = (1 + np.minimum(offsets * _RISE, -offsets * _FALL)).clip(0) * shares.T[:, _MEASURE_OF]
+    severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
+    flags = [
+        1 - band.trust,
+        marks == 2,
+        marks > 2,
+        is_cut[before] & (not is_picture),
+        is_cut[after] & (not is_picture),
+        is_cut[before] & is_picture,
+        is_cut[after] & is_picture,
+        severed[before],
+        [min(piece.faintness for piece in group) for group in lattice.groups],
+    ]
+    return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
+
+
+def _slants(lattice: Lattice, outlines: Array) -> Array:
+    """How far each edge's ink leans to the right, for each step up."""
+    x, y = outlines.astype(float).transpose(2, 0, 1)
+    sizes = np.ptp(x, axis=1) + np.ptp(y, axis=1) + 1e-6
+    sums = np.stack([x**0, x, y, y * y, x * y]).mean(axis=2) * sizes
+    running = np.concatenate([np.zeros((5, 1)), sums.cumsum(axis=1)], axis=1)
+    totals = running[:, lattice.ends] - running[:, lattice.firsts]
+    mean_x, mean_y, yy, xy = totals[1:] / totals[0]
+    return np.asarray((mean_x * mean_y - xy) / (np.maximum(yy - mean_y**2, 0) + 0.004))
+
+
+def _band(lattice: Lattice, outputs: Array, slant: Array) -> Band:
+    """From the clearest digits nearby, other than the edge itself."""
+    left, top, right, bottom = (
+        (lattice.boxes - np.tile(lattice.boxes[0, :2], 2)) / lattice.height
+    ).T
+    x, y, height = (left + right) / 2, (top + bottom) / 2, bottom - top
+    # What looks like a 1 may be a slash, a bracket or the stem of a 4.
+    clarity = np.maximum(outputs[:, 0].clip(0, 1) ** 2, 0.35 * outputs[:, 1].clip(0, 1) ** 2)
+    clarity = (clarity + 0.02) * ((height - 0.3) / 0.3).clip(0, 1) + 1e-6
+    by_clarity = np.argsort(-clarity, kind="stable")
+    anchors = by_clarity[np.unique(lattice.starts[by_clarity], return_index=True)[1]]
+    weights = clarity[anchors]
+    offsets = x[anchors] - weights @ x[anchors] / weights.sum()
+    slope = (weights * offsets) @ y[anchors] / ((weights * offsets) @ offsets + 6)
+    known = np.column_stack([height**0, height, y - slope * x, slant])[anchors]
+    usual = 1e-4 * np.array([1, 1, *weights @ known[:, 2:] / weights.sum()])
+    sums, support = np.empty((len(x), 4)), np.empty(len(x))
+    for rows in blocks(len(x), _EDGES_TOGETHER):
+        is_other = (lattice.stops[anchors] <= lattice.starts[rows, None]) | (
+            lattice.starts[anchors] >= lattice.stops[rows, None]
+        )
+        others = is_other * weights
+        sums[rows] = (
+            others / (1 + np.square((x[rows, None] - x[anchors]) / _SPREAD)) @ known + usual
+        )
+        support[rows] = others.sum(axis=1)
+    heights, middles, slants = sums[:, 1:].T / sums[:, 0]
+    baseline = (middles + slope * x + heights / 2) * lattice.height + lattice.boxes[0, 1]
+    return Band(heights.clip(0.05) * lattice.height, baseline, slants, support / (support + 0.08))
+
+
+def _distances(outlines: Array) -> Array:
+    """[i, p, q]: the least distance from the p + 1 pieces before piece i to q + 1 from it on."""
+    count = len(outlines)
+    pairs = np.full((count + 2 * _NEAR, 2 * _NEAR), np.inf)  # [_NEAR + piece, how many further on]
+    x, y = outlines[..., 0], outlines[..., 1]
+    lefts, rights = x.min(axis=1), x.max(axis=1)
+    first, step = np.divmod(np.arange(count * _NEAR), _NEAR)
+    second = np.minimum(first + step + 1, count - 1)
+    close = (first + step + 1 < count) & (lefts[second] - rights[first] < 0.7)
+    first, second, step = first[close], second[close], step[close]
+    squares = np.square(x[first, :, None] - x[second, None]) + np.square(
+        y[first, :, None] - y[second, None]
+    )
+    pairs[_NEAR + first, step + 1] = np.sqrt(squares.min(axis=(1, 2), initial=np.inf))
+    back, on = np.ogrid[:_NEAR, :_NEAR]
+    table = pairs[_NEAR + np.arange(count + 1)[:, None, None] - 1 - back, back + on + 1]
+    return np.asarray(
+        np.minimum.accumulate(np.minimum.accumulate(table, axis=1), axis=2).clip(0, 1)
+    )
+
+
+def _distance_inside(lattice: Lattice, distances: Array, is_cut: Array) -> Array:
+    """The widest distance that parts an edge's pieces into a left and a right half."""
+    inner = lattice.firsts[:, None] + np.arange(1, 2 * _NEAR)
+    inside = inner < lattice.ends[:, None]
+    inner = np.minimum(inner, lattice.ends[:, None])
+    back, on = inner - lattice.firsts[:, None] - 1, lattice.ends[:, None] - inner - 1
+    halves = distances[inner, back.clip(0, _NEAR - 1), on.clip(0, _NEAR - 1)]
+    return np.asarray((halves * (inside & ~is_cut[inner])).max(axis=1))

@@ -1,0 +1,55 @@
+"""The patches of a picture as marks of ink."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rbf_desktop import limits
+from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.layout.rows import weighted_quantile
+from rbf_desktop.ink.pictures.cuts import slices
+from rbf_desktop.ink.pictures.frame import frame
+from rbf_desktop.ink.pictures.patches import Patch, merged
+from rbf_desktop.ink.pieces import OUTLINE_POINTS, Group, Mark, Piece, Strokes
+from rbf_desktop.runtime.arrays import Array
+
+_LOW_LINK = 0.35  # of the patch's height
+_SPREAD = np.arange(OUTLINE_POINTS) / OUTLINE_POINTS
+
+
+class PatchInk:
+    def __init__(self, patches: Sequence[Patch]) -> None:
+        limits.check(len(patches), limits.PICTURE_MARKS, "separate marks")
+        self.pen, self._strength = 1.0, 255.0
+        if patches:
+            pens, strengths, lengths = np.array([(p.pen, p.strength, p.length) for p in patches]).T
+            self.pen = weighted_quantile(pens, lengths, 0.5)
+            self._strength = weighted_quantile(strengths, lengths, 0.5)
+        self.marks: Sequence[Mark] = [self._mark(patch) for patch in patches]
+
+    def _mark(self, patch: Patch) -> Mark:
+        parts = slices(patch)
+        pieces = (
+            Piece(
+                part.box,
+                part.ink,
+                part.outline[(_SPREAD * len(part.outline)).astype(int)],
+                patch.ink,
+                is_link=0 < index < len(parts) - 1
+                and part.box.height < _LOW_LINK * patch.box.height,
+                severed=severed / patch.pen,
+                faintness=max(1 - patch.strength / self._strength, 0.0),
+            )
+            for index, (part, severed) in enumerate(parts)
+        )
+        return Mark(patch.box, patch.length, tuple(pieces))
+
+    def strokes(self, group: Group) -> Strokes:
+        return ()
+
+    def images(self, groups: Sequence[Group], least: Array) -> Array:
+        images = np.empty((len(groups), SIDE, SIDE), np.uint8)
+        for index, (group, size) in enumerate(zip(groups, least.tolist(), strict=True)):
+            patches = [Patch(int(piece.box.top), int(piece.box.left), piece.ink) for piece in group]
+            images[index] = frame(merged(patches).ink, size)
+        return images

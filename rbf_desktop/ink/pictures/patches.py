@@ -1,0 +1,81 @@
+"""A patch: some ink of a picture, cropped, and its place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from rbf_desktop.ink.pictures.frame import stroke_width
+from rbf_desktop.ink.pieces import Box, enclose
+from rbf_desktop.runtime.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    top: int
+    left: int
+    ink: Array  # uint8
+
+    @cached_property
+    def box(self) -> Box:
+        height, width = self.ink.shape
+        return Box(self.left, self.top, self.left + width, self.top + height)
+
+    @property
+    def extent(self) -> int:
+        return int(max(self.ink.shape))
+
+    @cached_property
+    def strength(self) -> int:
+        return int(self.ink.max())
+
+    @cached_property
+    def pen(self) -> float:
+        return stroke_width(self.ink > self.strength * 0.4)
+
+    @cached_property
+    def outline(self) -> Array:
+        """(points, 2), around it and around its holes."""
+        contours = cv2.findContours(self.ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        return np.add(np.concatenate(contours)[:, 0], [self.left + 0.5, self.top + 0.5])
+
+    @property
+    def length(self) -> float:
+        """Of its strokes, laid end to end."""
+        return len(self.outline) / 2
+
+
+def cropped(ink: Array, top: int = 0, left: int = 0) -> Patch:
+    """`ink` must not be blank."""
+    x, y, width, height = cv2.boundingRect(ink)
+    return Patch(top + y, left + x, np.ascontiguousarray(ink[y : y + height, x : x + width]))
+
+
+def merged(patches: Sequence[Patch]) -> Patch:
+    if len(patches) == 1:
+        return patches[0]
+    left, top, right, bottom = map(int, enclose(patch.box for patch in patches))
+    ink = np.zeros((bottom - top, right - left), np.uint8)
+    for patch in patches:
+        height, width = patch.ink.shape
+        place = ink[patch.top - top :, patch.left - left :][:height, :width]
+        np.maximum(place, patch.ink, out=place)
+    return Patch(top, left, ink)
+
+
+def components(ink: Array, core: int = 0, top: int = 0, left: int = 0) -> list[Patch]:
+    """The connected parts that are stronger than `core` somewhere."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    strong = np.flatnonzero(np.bincount(labels[ink > core], minlength=count)[1:]) + 1
+    return [
+        Patch(
+            top + y,
+            left + x,
+            ink[y : y + height, x : x + width] * (labels[y : y + height, x : x + width] == label),
+        )
+        for label, (x, y, width, height, _) in zip(
+            strong.tolist(), stats[strong].tolist(), strict=True
+        )
+    ]

@@ -1,0 +1,5 @@
+"""The symbols whose place in a row of writing is known."""
+
+DIGITS = tuple("0123456789")
+SIGNS = tuple(".,-+×÷/:=()")
+UNKNOWN = "?"  # a letter, a word or a doodle

@@ -1,0 +1,127 @@
+"""Reading ink: into rows, through their lattices, to symbols."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.pictures.framed import FramedInk
+from rbf_desktop.ink.pieces import Ink, Mark
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import symbol_names
+from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.model.reading import Reading, SymbolReading
+from rbf_desktop.recognition.candidates import Seen, candidates, rows_of, whole
+from rbf_desktop.recognition.decoding import align, decode
+from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.symbols import read_row, symbol_reading
+from rbf_desktop.runtime.arrays import Array
+
+Only = str | Sequence[str] | None
+
+_MOST_REMEMBERED = 20_000  # groups
+
+
+class Reader:
+    """It remembers what it has read, so a drawing is read again only where it has changed."""
+
+    def __init__(self, judge: Judge, only: Only = None) -> None:
+        self.judge, self.only = judge, only
+        self._allowed = _allowed(judge, only)
+        self._seen: Seen = {}
+        self._rows: dict[tuple[Mark, ...], tuple[SymbolReading, ...]] = {}
+
+    def read(self, inks: Sequence[Ink]) -> list[Reading]:
+        if len(self._seen) > _MOST_REMEMBERED:
+            self._seen.clear()
+        written = [ink for ink in inks if not isinstance(ink, FramedInk)]
+        layouts = {ink: rows_of(self.judge, ink, self._seen) for ink in written}
+        self._read_rows({tuple(row): ink for ink, found in layouts.items() for row in found.rows})
+
+        def reading(ink: Ink) -> Reading:
+            if isinstance(ink, FramedInk):
+                return self._read_framed(ink)
+            found = layouts[ink]
+            rows = (
+                tuple(map(self._as_unknown, symbols)) if row[0] in found.fraction_bars else symbols
+                for row in found.rows
+                if (symbols := self._rows[tuple(row)])
+            )
+            return Reading(tuple(rows), tuple(mark.box for mark in found.underlines))
+
+        return [reading(ink) for ink in inks]
+
+    def _read_rows(self, rows: dict[tuple[Mark, ...], Ink]) -> None:
+        new = [marks for marks in rows if marks not in self._rows]
+        self._rows = {marks: self._rows[marks] for marks in rows if marks in self._rows}
+        if new:
+            lattices = [(rows[marks], Lattice(marks, rows[marks].pen)) for marks in new]
+            found = candidates(self.judge, lattices, self._seen)
+            for marks, row, path in zip(
+                new, found, decode(self.judge, found, self._allowed), strict=True
+            ):
+                self._rows[marks] = read_row(self.judge, row, path, self._allowed)
+
+    @staticmethod
+    def _as_unknown(symbol: SymbolReading) -> SymbolReading:
+        return symbol if symbol.taught else replace(symbol, symbol=UNKNOWN, confidence=0.0)
+
+    def _read_framed(self, ink: FramedInk) -> Reading:
+        """A stored image has lost its place and size, so it is no sign unless a lesson says so."""
+        if not ink.marks:
+            return Reading()
+        judge = self.judge
+        (outputs,), (lesson,) = verdicts = judge(ink.image[None])
+        allowed = [index for index in range(len(judge.alphabet)) if self._allowed[index]]
+        unsigned = [index for index in allowed if judge.readable.kinds[index] <= 1]
+        among = unsigned or allowed
+        (answer,), (confidence,) = judge.choose(verdicts.outputs, among)
+        if lesson >= 0 and self._allowed[judge.lesson_labels[lesson]]:
+            answer, confidence = judge.lesson_labels[lesson], 0.99
+        rival = max((i for i in among if i != answer), key=outputs.__getitem__, default=-1)
+        name = judge.classes[answer]
+        symbol = symbol_reading(
+            judge,
+            name,
+            outputs,
+            confidence=0.0 if name == UNKNOWN else float(confidence),
+            alternative=judge.classes[rival],
+            box=ink.marks[0].box,
+            image=ink.image,
+            strokes=(),
+            taught=bool(lesson >= 0),
+        )
+        return Reading(((symbol,),))
+
+    def lessons_for(self, ink: Ink, label: object) -> list[Lesson]:
+        """Cut the ink into the symbols of `label`, and make a lesson of each."""
+        names = symbol_names(label)
+        if not ink.marks:
+            raise RBFError("there is no ink to teach")
+        if len(names) == 1:
+            group = whole(ink.marks)
+            return [Lesson(names[0], ink.images([group], np.zeros(1))[0], ink.strokes(group))]
+        rows = [(ink, Lattice(row, ink.pen)) for row in rows_of(self.judge, ink, self._seen).rows]
+        chosen = align(self.judge, candidates(self.judge, rows, self._seen), names)
+        if chosen is None:
+            raise RBFError(f"this writing cannot be cut into {len(names)} symbols")
+        return [
+            Lesson(name, row.images[edge].copy(), ink.strokes(row.lattice.groups[edge]))
+            for name, (row, edge) in zip(names, chosen, strict=True)
+        ]
+
+
+def _allowed(judge: Judge, only: Only) -> Array:
+    """A flag for each readable class. Anything may turn out to be no symbol at all."""
+    if only is None:
+        return np.ones(len(judge.readable.names), bool)
+    if not isinstance(only, str | list | tuple) or not "".join(map(str, only)).strip():
+        raise RBFError('"only" must name at least one symbol, as a string or a list')
+    names = symbol_names(only)
+    if strangers := [name for name in names if name not in judge.classes]:
+        raise RBFError(
+            f"the model has no symbol {strangers[0]!r}; it has {' '.join(judge.alphabet):.200}"
+        )
+    return np.isin(judge.readable.names, [*names, UNKNOWN])

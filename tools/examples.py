@@ -1,0 +1,104 @@
+"""Rows of ink with the edges that their true reading may take, to fit the lattice's weights on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.scores import skippable
+from rbf_desktop.ink.pieces import Ink
+from rbf_desktop.ink.strokes.ligatures import along
+from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
+from rbf_desktop.runtime.arrays import Array
+from tools import texts
+from tools.composing import LIGATURE, Composer, Line, as_unknown, real_lines
+
+_FREE = -1  # a piece that may join either neighbour, or be passed over
+_CLEAR_SHARE = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    source: str
+    ink: Ink
+    symbols: list[str]  # LIGATURE for ink that is none
+    spaced: list[bool]
+    points: list[Array]  # on the ink of each symbol
+    weight: float = 1.0
+
+
+def drawn(source: str, line: Line, weight: float = 1.0) -> Example:
+    points = [np.concatenate([along(s, 40)[0] for s in one.strokes]) for one in line.symbols]
+    symbols, spaced = [one.symbol for one in line.symbols], [one.spaced for one in line.symbols]
+    return Example(source, StrokeInk(line.strokes), symbols, spaced, points, weight)
+
+
+def owners(example: Example, lattice: Lattice) -> Array:
+    """For each piece, the symbol that it belongs to."""
+    symbol_of = np.repeat(np.arange(len(example.points)), [len(one) for one in example.points])
+    outlines = np.array([piece.outline for piece in lattice.pieces])
+    nearest = symbol_of[KDTree(np.concatenate(example.points)).query(outlines)[1]]
+    is_symbol = np.array(example.symbols) != LIGATURE
+    found = []
+    for piece, votes in zip(lattice.pieces, nearest, strict=True):
+        counts = np.bincount(votes, minlength=len(is_symbol)) * is_symbol
+        is_small = piece.ink is not piece.whole and piece.box.height < 0.35 * lattice.height
+        is_free = (
+            piece.is_link
+            or counts.sum() < len(votes) / 2
+            or (is_small and counts.max() < _CLEAR_SHARE * len(votes))
+        )
+        found.append(_FREE if is_free else counts.argmax())
+    return np.array(found)
+
+
+def true_edges(
+    example: Example, lattice: Lattice, names: tuple[str, ...]
+) -> tuple[Array, Array] | None:
+    """Flags for (edges, classes) and (edges, 2), or None if no path gives the true reading."""
+    owner = owners(example, lattice)
+    if {i for i, name in enumerate(example.symbols) if name not in (LIGATURE, UNKNOWN)} - set(
+        owner.tolist()
+    ):
+        return None
+    symbols, skips = np.zeros((len(lattice.groups), len(names)), bool), skippable(lattice)
+    reached = {0}
+    for edge in np.argsort(lattice.starts, kind="stable"):
+        inside = owner[lattice.firsts[edge] : lattice.ends[edge]]
+        own = set(inside.tolist()) - {_FREE}
+        skips[edge] &= not own
+        if own and {example.symbols[index] for index in own} == {UNKNOWN}:
+            symbols[edge, names.index(UNKNOWN)] = True
+        elif len(own) == 1 and (inside == min(own)).sum() == (owner == min(own)).sum():
+            symbols[edge, names.index(example.symbols[min(own)])] = True
+        if lattice.starts[edge] in reached and (symbols[edge].any() or skips[edge].any()):
+            reached.add(lattice.stops[edge])
+    return (symbols, skips) if len(lattice.cuts) - 1 in reached else None
+
+
+def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
+    lines, pen, mouse = (
+        real_lines(data / "drawings" / f"{name}.jsonl")
+        for name in ("lines-train", "pendigits-train", "mouse")
+    )
+    composer = Composer([*lines, *pen], rng)
+    yield from (drawn("real lines", line) for _, line in lines)
+    yield from (drawn("real digits", line, 0.6) for _, line in [*pen[::2], *mouse])
+    for _ in range(900):
+        yield drawn("composed", composer.line(texts.line(rng)), 0.5)
+    for _ in range(300):
+        text = "".join(rng.choice(list("0000022568"), rng.integers(2, 5)))
+        yield drawn("joined", composer.line(text, joining=0.8), 0.5)
+    for kind in rng.choice(DIGITS, 1200):
+        yield drawn("lone styles", composer.lone(kind), 0.3)
+    for kind in rng.choice([sign for sign in SIGNS if sign not in ".,"], 400):
+        yield drawn("lone signs", composer.lone(kind), 0.3)
+    for kind in [*rng.choice(composer.letters, 700), *[UNKNOWN] * 300]:
+        yield drawn("letters and doodles", composer.lone(kind), 0.5)
+    for name in ("korean", "balinese"):
+        foreign = real_lines(data / "alphabets" / f"{name}-train.jsonl")
+        yield from (drawn("other scripts", as_unknown(line), 0.3) for _, line in foreign)

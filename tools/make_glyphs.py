@@ -1,0 +1,43 @@
+"""python -m tools.make_glyphs   Makes resources/glyphs.npz: printed symbols as 28×28 images."""
+
+import numpy as np
+
+from rbf_desktop import resources
+from rbf_desktop.ink.image import SMALLEST_FULL_SIZE
+from rbf_desktop.ink.pictures.frame import crop, frame
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
+from rbf_desktop.runtime.arrays import Array
+from tools import fonts
+
+_LETTERS = "AEFHKLMNPRTUVWYadefhkmnpruvwy%#&"  # those that resemble no symbol
+_SIZES = (14, 20, 30, 56, 24, 36)
+_BLUR = 0.07  # of the size, at most: a photo may be out of focus
+_EDGE = (0.3, 0.5)  # of the ink's strength, below which a picture's ink is cut off
+
+
+def _glyph(character: str, name: str, size: int, rng: np.random.Generator) -> Array:
+    face = fonts.font(name, size)
+    blur = rng.uniform(0, _BLUR if character in DIGITS and size > 14 else _BLUR / 2.5)
+    ink = fonts.printed(character, face, blur * size)
+    least = SMALLEST_FULL_SIZE * fonts.digit_height(face)
+    return frame(crop(ink * (ink > rng.uniform(*_EDGE) * ink.max())), least)
+
+
+def main() -> None:
+    rng = np.random.default_rng(0)
+    orders = [(d, name, size) for name in fonts.LEARNED for d in DIGITS for size in _SIZES]
+    orders += [(s, name, size) for name in fonts.LEARNED for s in SIGNS for size in _SIZES[:3:2]]
+    orders += [
+        (letter, name, int(rng.choice(_SIZES[1:])))
+        for name in (*fonts.LEARNED, *fonts.SCRIPTS, *fonts.SCRIPTS)
+        for letter in _LETTERS
+    ]
+    images = np.array([_glyph(*order, rng) for order in orders])
+    symbols = [UNKNOWN if character in _LETTERS else character for character, _, _ in orders]
+    # Sixteen gray levels read the same, and pack to half the size.
+    levels = (images / 17 + 0.5).astype(np.uint8) * 17
+    np.savez_compressed(resources.GLYPHS, images=levels, symbols=symbols)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""What people write: numbers, dates, times, sums, and words among them."""
+
+import numpy as np
+
+_WORDS = """
+Total total Name Date Time No kg cm mm ml m V A mA Hz Sum sum Mass Temp Value Trial Run Page Marks
+Score Result Table mean max min and of to the is Reading Length Weight Average Test Roll Q R T M K
+E h k n W Price Item Amount Sl Class Observation error Step Note volt time sec Day Year
+""".split()
+_UNITS = "kg cm mm m V A mA Hz K W h M k N".split()
+
+
+def number(rng: np.random.Generator) -> str:
+    def digits(most: int) -> str:
+        return "".join(map(str, rng.integers(10, size=rng.integers(1, most + 1))))
+
+    kind = rng.random()
+    if kind < 0.55:
+        return digits(5)
+    if kind < 0.65:
+        return digits(2) + "0" * int(rng.integers(1, 4))
+    if kind < 0.95:
+        return digits(3) + str(rng.choice([".", ".", ","])) + digits(3)
+    return f"{digits(2)},{rng.integers(1000):03}" + str(
+        rng.choice(["", f".{rng.integers(100):02}"])
+    )
+
+
+def item(rng: np.random.Generator) -> str:
+    kind = rng.random()
+    if kind < 0.04:
+        return number(rng) + str(rng.choice(_UNITS))
+    if kind < 0.06:
+        return str(rng.choice(list("ARQTMKdkh"))) + str(rng.integers(20))
+    if kind < 0.5:
+        return ("-" if rng.random() < 0.15 else "") + number(rng)
+    if kind < 0.62:
+        day, month = (str(rng.integers(1, n)).zfill(rng.integers(1, 3)) for n in (32, 13))
+        year = str(rng.integers(1950, 2040))[rng.choice([0, 2]) :]
+        return str(rng.choice(["/", "/", "/", ".", "-"])).join([day, month, year])
+    if kind < 0.72:
+        parts = [
+            str(rng.integers(24)),
+            *(f"{rng.integers(60):02}" for _ in range(rng.integers(1, 3))),
+        ]
+        return ":".join(parts)
+    if kind < 0.78:
+        return f"{rng.integers(1, 30)}/{rng.integers(1, 101)}"
+    text = number(rng)
+    for _ in range(rng.integers(1, 3)):
+        text += str(rng.choice(list("++--××÷/"))) + number(rng)
+        if rng.random() < 0.15:
+            text = f"({text})"
+    return text + str(rng.choice(["", "=", "=" + number(rng)]))
+
+
+def line(rng: np.random.Generator, words: float = 0.15) -> str:
+    """`words` is the share of its items that are words."""
+    count = rng.choice([1, 1, 1, 2, 2, 3, 4])
+    make = item if count < 3 or rng.random() < 0.3 else number
+    return " ".join(
+        str(rng.choice(_WORDS)) if rng.random() < words else make(rng) for _ in range(count)
+    )
