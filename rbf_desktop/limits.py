@@ -3,6 +3,7 @@
 from rbf_desktop.errors import RBFError
 
 PICTURE_PIXELS = 120_000_000
+PAGES = 500
 SAMPLES = 1_000_000
 CENTERS = 10_000
 EPOCHS = 10_000

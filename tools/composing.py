@@ -17,6 +17,8 @@ from rbf_desktop.training.synthetic.templates import Template, templates
 
 LIGATURE = ""
 
+_SPACE = (0.6, 2.0)  # heights, beyond the usual gap
+
 # Letters that look like a symbol: which, and their top and bottom where digits span 0 to 1.
 _LOOK_ALIKES = {
     "o": ("0", 0.42, 1), "O": ("0", 0, 1), "D": ("0", 0, 1), "l": ("1", 0, 1), "I": ("1", 0, 1),
@@ -103,7 +105,7 @@ class Composer:
             return strokes
         middle = np.concatenate(strokes).mean(axis=0)
         size = np.exp(rng.normal(-0.18 if character == "/" else -0.05, 0.14))
-        drop = rng.normal(-0.06 if character == "." else 0, 0.09)
+        drop = rng.normal(-0.07 if character in ".," else 0, 0.1)
         return tuple((stroke - middle) * size + middle + np.array([0, drop]) for stroke in strokes)
 
     def lone(self, kind: str) -> Line:
@@ -119,13 +121,13 @@ class Composer:
         return [name for name in self._templates if name not in (*DIGITS, *SIGNS)]
 
     def line(
-        self, text: str, joining: float = 0.0, space: tuple[float, float] = (0.6, 2.0)
+        self, text: str, joining: float = 0.0, gaps: tuple[float, float] = (0.03, 0.38)
     ) -> Line:
         """`joining` is the chance that the pen stays down between two digits that allow it."""
         rng = self._rng
         hand = self._hands[rng.integers(len(self._hands))]
         usual_gap, slope, narrowing = (
-            rng.uniform(0.03, 0.38),
+            rng.uniform(*gaps),
             rng.normal(0, 0.04),
             rng.uniform(0.8, 1.05),
         )
@@ -137,9 +139,9 @@ class Composer:
             if character != " ":
                 size, drop = np.exp(rng.normal(0, 0.08)), rng.normal(0, 0.05)
                 shape = [s * [size * narrowing, size] for s in self._shape(character, hand)]
-                gap = rng.normal(usual_gap, 0.04 + 0.25 * usual_gap)
+                gap = rng.normal(usual_gap, 0.05 + 0.2 * abs(usual_gap))
                 if last == " ":
-                    gap = usual_gap + rng.uniform(*space)
+                    gap = usual_gap + rng.uniform(*_SPACE)
                 elif character.isalpha() and last.isalpha():
                     gap = rng.normal(0.4 * usual_gap, 0.05)
                 elif airy and {last, character} & set("+-×÷="):

@@ -14,11 +14,12 @@ from rbf_desktop.ink.strokes.ligatures import along
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
-from tools import texts
+from tools import fonts, texts
 from tools.composing import LIGATURE, Composer, Line, as_unknown, real_lines
+from tools.picturing import Pictured, ink_of, photographed, printed, with_specks
 
 _FREE = -1  # a piece that may join either neighbour, or be passed over
-_CLEAR_SHARE = 0.75
+_CLEAR_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +38,8 @@ def drawn(source: str, line: Line, weight: float = 1.0) -> Example:
     return Example(source, StrokeInk(line.strokes), symbols, spaced, points, weight)
 
 
-def owners(example: Example, lattice: Lattice) -> Array:
-    """For each piece, the symbol that it belongs to."""
+def owners(example: Example, lattice: Lattice) -> Array | None:
+    """For each piece, the symbol that it belongs to; None if a large one belongs to two."""
     symbol_of = np.repeat(np.arange(len(example.points)), [len(one) for one in example.points])
     outlines = np.array([piece.outline for piece in lattice.pieces])
     nearest = symbol_of[KDTree(np.concatenate(example.points)).query(outlines)[1]]
@@ -52,6 +53,17 @@ def owners(example: Example, lattice: Lattice) -> Array:
             or counts.sum() < len(votes) / 2
             or (is_small and counts.max() < _CLEAR_SHARE * len(votes))
         )
+        named = {
+            example.symbols[index]
+            for index in np.flatnonzero(counts > (1 - _CLEAR_SHARE) * len(votes))
+        }
+        if (
+            not is_free
+            and np.sort(counts)[-2:][0] > (1 - _CLEAR_SHARE) * len(votes)
+            and len(counts) > 1
+            and named != {UNKNOWN}
+        ):
+            return None
         found.append(_FREE if is_free else counts.argmax())
     return np.array(found)
 
@@ -61,6 +73,8 @@ def true_edges(
 ) -> tuple[Array, Array] | None:
     """Flags for (edges, classes) and (edges, 2), or None if no path gives the true reading."""
     owner = owners(example, lattice)
+    if owner is None:
+        return None
     if {i for i, name in enumerate(example.symbols) if name not in (LIGATURE, UNKNOWN)} - set(
         owner.tolist()
     ):
@@ -74,7 +88,12 @@ def true_edges(
         if own and {example.symbols[index] for index in own} == {UNKNOWN}:
             symbols[edge, names.index(UNKNOWN)] = True
         elif len(own) == 1 and (inside == min(own)).sum() == (owner == min(own)).sum():
-            symbols[edge, names.index(example.symbols[min(own)])] = True
+            # A symbol that has lost much of its ink would teach that any crumb is one.
+            top, bottom = lattice.boxes[edge, 1::2]
+            is_whole = bottom - top + 3 * lattice.pen >= 0.75 * np.ptp(
+                example.points[min(own)][:, 1]
+            )
+            symbols[edge, names.index(example.symbols[min(own)])] = is_whole
         if lattice.starts[edge] in reached and (symbols[edge].any() or skips[edge].any()):
             reached.add(lattice.stops[edge])
     return (symbols, skips) if len(lattice.cuts) - 1 in reached else None
@@ -96,9 +115,41 @@ def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for kind in rng.choice(DIGITS, 1200):
         yield drawn("lone styles", composer.lone(kind), 0.3)
     for kind in rng.choice([sign for sign in SIGNS if sign not in ".,"], 400):
-        yield drawn("lone signs", composer.lone(kind), 0.3)
+        yield drawn("lone signs", composer.lone(kind), 0.2)
     for kind in [*rng.choice(composer.letters, 700), *[UNKNOWN] * 300]:
         yield drawn("letters and doodles", composer.lone(kind), 0.5)
     for name in ("korean", "balinese"):
         foreign = real_lines(data / "alphabets" / f"{name}-train.jsonl")
         yield from (drawn("other scripts", as_unknown(line), 0.3) for _, line in foreign)
+
+
+def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
+    lines, pen = (
+        real_lines(data / "drawings" / f"{name}.jsonl")
+        for name in ("lines-train", "pendigits-train")
+    )
+    composer, faces = Composer([*lines, *pen], rng), [*fonts.LEARNED, *fonts.FITTED * 4]
+
+    def example(source: str, picture: Pictured, weight: float) -> Iterator[Example]:
+        picture = with_specks(picture, rng) if rng.random() < 0.35 else picture
+        if ink := ink_of(picture):
+            yield Example(source, ink, *picture[1:], weight)
+
+    for _, line in lines[::2]:
+        yield from example("real lines, photographed", photographed(line, rng), 0.4)
+    for _, line in pen[1::8]:
+        yield from example("real digits, photographed", photographed(line, rng), 0.5)
+    for digit in rng.choice(DIGITS, 900):
+        yield from example(
+            "lone styles, photographed", photographed(composer.lone(digit), rng), 0.5
+        )
+    for _ in range(450):
+        line = composer.line(texts.line(rng), joining=0.2)
+        yield from example("composed, photographed", photographed(line, rng), 0.5)
+    for _ in range(700):
+        line = composer.line(texts.number(rng), joining=0.4, gaps=(-0.03, 0.12))
+        yield from example("touching, photographed", photographed(line, rng), 0.6)
+    for _ in range(600):
+        yield from example("printed", printed(texts.line(rng), rng.choice(faces), rng), 0.5)
+    for character in rng.choice([*DIGITS * 6, *"AEKMRTdhkmn"], 500):
+        yield from example("printed alone", printed(character, rng.choice(faces), rng, 0.07), 0.4)

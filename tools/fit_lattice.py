@@ -9,7 +9,6 @@ import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -29,8 +28,9 @@ from rbf_desktop.recognition.judge import Judge, built_in
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.parallel import WORKERS
+from tools.cheques import cheques
 from tools.composing import LIGATURE
-from tools.examples import Example, drawings, true_edges
+from tools.examples import Example, drawings, pictures, true_edges
 
 Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true edges
 
@@ -168,7 +168,11 @@ def _fit_spaces(cases: list[Case]) -> Array:
         nearest = edges[np.abs(boxes[:, :1] - row.lattice.boxes[edges, 0]).argmin(axis=1)]
         own = space_cues(gaps(boxes, row.cues[1].height[nearest], names), names)
         for place, index in enumerate(kept[1:]):
-            if names[place] in DIGITS and names[place + 1] in DIGITS:
+            if (
+                example.source != "cheques"
+                and names[place] in DIGITS
+                and names[place + 1] in DIGITS
+            ):
                 cues.append(own[place])
                 spaced.append(example.spaced[index])
                 counts.append(example.weight)
@@ -216,7 +220,7 @@ def write(weights: Weights) -> None:
 
 def main() -> None:
     data, rng, judge = Path(sys.argv[1]), np.random.default_rng(0), Judge(built_in(), ())
-    examples = list(chain(drawings(data, rng)))
+    examples = [*drawings(data, rng), *pictures(data, rng), *cheques(data, judge)]
     write(fit(prepare(judge, examples), judge.readable)[0])
 
 

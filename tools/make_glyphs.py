@@ -11,7 +11,7 @@ from tools import fonts
 
 _LETTERS = "AEFHKLMNPRTUVWYadefhkmnpruvwy%#&"  # those that resemble no symbol
 _SIZES = (14, 20, 30, 56, 24, 36)
-_BLUR = 0.07  # of the size, at most: a photo may be out of focus
+_BLUR = 0.085  # of the size, at most: a photo may be out of focus
 _EDGE = (0.3, 0.5)  # of the ink's strength, below which a picture's ink is cut off
 
 

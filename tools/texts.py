@@ -20,7 +20,7 @@ def number(rng: np.random.Generator) -> str:
     if kind < 0.65:
         return digits(2) + "0" * int(rng.integers(1, 4))
     if kind < 0.95:
-        return digits(3) + str(rng.choice([".", ".", ","])) + digits(3)
+        return digits(3) + str(rng.choice([".", ","])) + digits(3)
     return f"{digits(2)},{rng.integers(1000):03}" + str(
         rng.choice(["", f".{rng.integers(100):02}"])
     )

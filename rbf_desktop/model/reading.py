@@ -1,9 +1,10 @@
 """What the network read."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from rbf_desktop.ink.pieces import Box, Strokes
+from rbf_desktop.ink.pieces import Box, Strokes, enclose
 from rbf_desktop.runtime.arrays import Array
 
 SURE = 0.9  # the confidence from which an answer counts as sure
@@ -20,6 +21,7 @@ class SymbolReading:
     strokes: Strokes = field(compare=False, repr=False)
     spaced: bool = False  # whether a space stands before it
     taught: bool = False  # whether this very ink is one of the lessons
+    corrected: bool = False  # whether the user typed it
 
     @property
     def sure(self) -> bool:
@@ -40,9 +42,40 @@ def text_of(symbols: Iterable[SymbolReading]) -> str:
 
 
 @dataclass(frozen=True)
+class Cell:
+    symbols: tuple[SymbolReading, ...]
+    box: Box
+
+    @property
+    def text(self) -> str:
+        return text_of(self.symbols)
+
+    @property
+    def sure(self) -> bool:
+        return all(symbol.sure for symbol in self.symbols)
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: tuple[tuple[Cell, ...], ...]  # all of one length
+
+    @property
+    def texts(self) -> list[list[str]]:
+        return [[cell.text for cell in row] for row in self.rows]
+
+    @property
+    def size(self) -> float:
+        """By area above all, so that a patch of squared paper does not outrank a real table."""
+        box = enclose(cell.box for row in self.rows for cell in row)
+        return math.sqrt(len(self.rows) * len(self.rows[0])) * box.width * box.height
+
+
+@dataclass(frozen=True)
 class Reading:
     rows: tuple[tuple[SymbolReading, ...], ...] = ()
-    underlines: tuple[Box, ...] = ()
+    borders: tuple[Box, ...] = ()  # ink that is no writing: underlines, frames, rings, brackets
+    tables: tuple[Table, ...] = ()  # the largest first
+    turn: int = 0  # degrees counterclockwise by which a picture was turned to be read
 
     @property
     def symbols(self) -> list[SymbolReading]:
@@ -60,3 +93,13 @@ class Reading:
     @property
     def sure(self) -> bool:
         return bool(self.rows) and all(symbol.sure for symbol in self.symbols)
+
+
+def joined(pages: Sequence[Reading]) -> Reading:
+    """One page after the other. Each box stays in the pixels of its own page."""
+    return Reading(
+        tuple(row for page in pages for row in page.rows),
+        tuple(box for page in pages for box in page.borders),
+        tuple(sorted((t for page in pages for t in page.tables), key=lambda t: -t.size)),
+        pages[0].turn,
+    )

@@ -68,19 +68,19 @@ def _look_at(judge: Judge, wanted: dict[Ink, list[tuple[Group, float]]], seen: S
         seen.update(zip(keys, zip(images, outputs, lessons.tolist(), strict=True), strict=True))
 
 
-def rows_of(judge: Judge, ink: Ink, seen: Seen) -> Rows:
+def rows_of(judge: Judge, ink: Ink, marks: Sequence[Mark], seen: Seen) -> Rows:
     """Marks above one another are one row if together they make a symbol: a colon, or an 8."""
-    found = find_rows(ink.marks, ink.pen)
-    if len(found.rows) + len(found.underlines) < 2 or len(ink.marks) > _MOST_MARKS_IN_ONE:
+    found = find_rows(marks, ink.pen)
+    if len(found.rows) + len(found.underlines) < 2 or len(marks) > _MOST_MARKS_IN_ONE:
         return found
     might_be_one = _are_close(found.rows) and not found.underlines
     if might_be_one or judge.lessons:
-        key = whole(ink.marks), 0.0
+        key = whole(marks), 0.0
         _look_at(judge, {ink: [] if key in seen else [key]}, seen)
         _, outputs, lesson = seen[key]
         best = np.delete(outputs, judge.readable.names.index(UNKNOWN)).max()
         if lesson >= 0 or (might_be_one and best > _CLEAR_WHOLE):
-            return Rows([list(ink.marks)], [], [])
+            return Rows([list(marks)], [], [])
     return found
 
 

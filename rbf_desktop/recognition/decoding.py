@@ -45,12 +45,16 @@ def log_odds(judge: Judge, row: Candidates, allowed: Array) -> tuple[Array, Arra
     return symbols, np.where(skippable(row.lattice), skips, NEVER)
 
 
-def decode(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> list[list[Choice]]:
-    """`allowed` has a flag for each readable class."""
+def decode(
+    judge: Judge, rows: Sequence[Candidates], allowed: Array, prior: Array | float = 0.0
+) -> list[list[Choice]]:
+    """`allowed` has a flag for each readable class, and `prior` log-odds."""
     odds = [_as_taught(judge, row, *log_odds(judge, row, allowed), allowed) for row in rows]
     symbols, skips = map(np.concatenate, zip(*odds, strict=True))
     graph = Graph([row.lattice for row in rows])
-    chances, passes, _ = symbol_chances(graph, symbols, skips, judge.readable.by_token, fitted())
+    chances, passes, _ = symbol_chances(
+        graph, symbols + prior, skips, judge.readable.by_token, fitted()
+    )
     bounds = np.cumsum([len(row.outputs) for row in rows])[:-1]
     parts = zip(rows, np.split(chances, bounds), np.split(passes.sum(axis=1), bounds), strict=True)
     return [_best_path(judge, *part) for part in parts]

@@ -7,6 +7,7 @@ import numpy as np
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.rows import Rows
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Mark
 from rbf_desktop.ink.symbols import UNKNOWN
@@ -15,8 +16,10 @@ from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.candidates import Seen, candidates, rows_of, whole
 from rbf_desktop.recognition.decoding import align, decode
+from rbf_desktop.recognition.habits import decode_page
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.symbols import read_row, symbol_reading
+from rbf_desktop.recognition.tables import with_tables
 from rbf_desktop.runtime.arrays import Array
 
 Only = str | Sequence[str] | None
@@ -37,7 +40,7 @@ class Reader:
         if len(self._seen) > _MOST_REMEMBERED:
             self._seen.clear()
         written = [ink for ink in inks if not isinstance(ink, FramedInk)]
-        layouts = {ink: rows_of(self.judge, ink, self._seen) for ink in written}
+        layouts = {ink: self.layout(ink, ink.marks) for ink in written}
         self._read_rows({tuple(row): ink for ink, found in layouts.items() for row in found.rows})
 
         def reading(ink: Ink) -> Reading:
@@ -45,13 +48,32 @@ class Reader:
                 return self._read_framed(ink)
             found = layouts[ink]
             rows = (
-                tuple(map(self._as_unknown, symbols)) if row[0] in found.fraction_bars else symbols
+                self.as_fraction_bar(symbols) if row[0] in found.fraction_bars else symbols
                 for row in found.rows
                 if (symbols := self._rows[tuple(row)])
             )
-            return Reading(tuple(rows), tuple(mark.box for mark in found.underlines))
+            read, tables = with_tables(list(rows))
+            return Reading(tuple(read), tuple(mark.box for mark in found.underlines), tuple(tables))
 
         return [reading(ink) for ink in inks]
+
+    def layout(self, ink: Ink, marks: Sequence[Mark]) -> Rows:
+        return rows_of(self.judge, ink, marks, self._seen)
+
+    def read_rows(
+        self, ink: Ink, rows: Sequence[Sequence[Mark]], height: float
+    ) -> list[tuple[SymbolReading, ...]]:
+        """Rows of a page, whose symbols are typically `height` tall."""
+        if not rows:
+            return []
+        found = candidates(
+            self.judge, [(ink, Lattice(row, ink.pen, height)) for row in rows], self._seen
+        )
+        paths = decode_page(self.judge, found, self._allowed)
+        return [
+            read_row(self.judge, row, path, self._allowed)
+            for row, path in zip(found, paths, strict=True)
+        ]
 
     def _read_rows(self, rows: dict[tuple[Mark, ...], Ink]) -> None:
         new = [marks for marks in rows if marks not in self._rows]
@@ -65,8 +87,9 @@ class Reader:
                 self._rows[marks] = read_row(self.judge, row, path, self._allowed)
 
     @staticmethod
-    def _as_unknown(symbol: SymbolReading) -> SymbolReading:
-        return symbol if symbol.taught else replace(symbol, symbol=UNKNOWN, confidence=0.0)
+    def as_fraction_bar(symbols: Sequence[SymbolReading]) -> tuple[SymbolReading, ...]:
+        """It is no minus, and the rows around it are no two numbers."""
+        return tuple(s if s.taught else replace(s, symbol=UNKNOWN, confidence=0.0) for s in symbols)
 
     def _read_framed(self, ink: FramedInk) -> Reading:
         """A stored image has lost its place and size, so it is no sign unless a lesson says so."""
@@ -103,7 +126,7 @@ class Reader:
         if len(names) == 1:
             group = whole(ink.marks)
             return [Lesson(names[0], ink.images([group], np.zeros(1))[0], ink.strokes(group))]
-        rows = [(ink, Lattice(row, ink.pen)) for row in rows_of(self.judge, ink, self._seen).rows]
+        rows = [(ink, Lattice(row, ink.pen)) for row in self.layout(ink, ink.marks).rows]
         chosen = align(self.judge, candidates(self.judge, rows, self._seen), names)
         if chosen is None:
             raise RBFError(f"this writing cannot be cut into {len(names)} symbols")

@@ -1,6 +1,6 @@
 """Reading with a model and the lessons that it has been taught."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.model.alphabet import Alphabet, in_order
 from rbf_desktop.model.lessons import Lesson, latest
 from rbf_desktop.model.model import Model
-from rbf_desktop.model.reading import Reading
+from rbf_desktop.model.reading import Reading, joined
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.reader import Only, Reader
 from rbf_desktop.runtime.arrays import Array
@@ -22,7 +22,7 @@ from rbf_desktop.storage.files import as_path
 from rbf_desktop.storage.models.model_file import read_model, write_model
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from rbf_desktop.storage.pictures import PictureSource
 
 
 class Recognizer:
@@ -32,9 +32,8 @@ class Recognizer:
         self.model = model
         self.lessons = latest(lessons)
         limits.check(len(self.lessons), limits.LESSONS, "lessons")
-        in_order(
-            [*model.classes, *(lesson.label for lesson in self.lessons)]
-        )  # checks their number
+        # This checks the number of symbols.
+        in_order([*model.classes, *(lesson.label for lesson in self.lessons)])
 
     @classmethod
     def load(cls, path: str | PathLike[str] | None = None) -> "Recognizer":
@@ -61,15 +60,22 @@ class Recognizer:
         """
         return self.read_inks([StrokeInk(as_strokes(strokes))], only)[0]
 
-    def read_picture(
-        self, picture: "str | PathLike[str] | Image | Array", only: Only = None
-    ) -> Reading:
-        """Read a picture file, a PIL image, or an array of gray levels or RGB(A) colors."""
-        # Imported here because OpenCV and Pillow would slow down every start.
-        from rbf_desktop.ink.pictures.picture_ink import picture_ink
-        from rbf_desktop.storage.pictures import open_picture
+    def read_picture(self, picture: "PictureSource", only: Only = None) -> Reading:
+        """Read a file, a PIL image, or an array of gray levels or RGB(A) colors.
 
-        return self.read_inks([picture_ink(open_picture(picture))], only)[0]
+        The pages of a PDF or TIFF follow each other in the one reading.
+        """
+        return joined(list(self.read_pages(picture, only)))
+
+    def read_pages(self, picture: "PictureSource", only: Only = None) -> Iterator[Reading]:
+        """A reading for each page."""
+        # Imported here because OpenCV and Pillow would slow down every start.
+        from rbf_desktop.recognition.pictures.finding import find_page
+        from rbf_desktop.recognition.pictures.page import read_found
+        from rbf_desktop.storage.pictures import open_pages
+
+        for page in open_pages(picture):
+            yield read_found(Reader(self.judge, only), find_page(self.judge, page))
 
     def read_inks(self, inks: Sequence[Ink], only: Only = None) -> list[Reading]:
         return Reader(self.judge, only).read(inks)

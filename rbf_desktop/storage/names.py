@@ -7,6 +7,7 @@ PICTURE_SUFFIXES = (
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".pbm", ".pgm"),
     *(".png", ".pnm", ".ppm", ".tif", ".tiff", ".webp"),
 )
+DOCUMENT_SUFFIXES = (*PICTURE_SUFFIXES, ".pdf")
 TABLE_SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 DRAWINGS_SUFFIXES = (".jsonl", ".ndjson")
 

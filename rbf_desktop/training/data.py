@@ -17,10 +17,12 @@ from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import Drawings, Images, read_labels
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
-from rbf_desktop.training.synthetic.samples import CLASSES, draw_samples
+from rbf_desktop.training.synthetic.fragments import fragments
+from rbf_desktop.training.synthetic.samples import CLASSES, NO_CLASS, draw_samples
 
 _STYLES = "drawn styles"
 _MOST_HELD_OUT = 3000
+_FRAGMENTS = 0.2  # for each drawn digit
 _SMALL_SHARE = 0.05
 _MOST_REPEATS = 20
 
@@ -81,7 +83,9 @@ def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[list[Images]
     if settings.styles:
         drawing = draw_samples(settings.styles, rng)
         images, labels = yield from within(drawing, middle, 1, "drawing styles")
-        sets.append(Images(_STYLES, images, labels, CLASSES))
+        cuts = fragments(sets[0].images, sets[0].labels, round(_FRAGMENTS * settings.styles), rng)
+        labels = np.append(labels, np.full(len(cuts), NO_CLASS, labels.dtype))
+        sets.append(Images(_STYLES, np.concatenate([images, cuts]), labels, CLASSES))
     return sets
 
 

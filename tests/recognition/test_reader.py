@@ -87,14 +87,14 @@ def test_no_ink_is_dropped(builtin, seed):
     )
     strokes = [*write("4071"), extra]
     reading = builtin.read_strokes(strokes)
-    boxes = np.array([*(one.box for one in reading.symbols), *reading.underlines])
+    boxes = np.array([*(one.box for one in reading.symbols), *reading.borders])
     for stroke in strokes:
         assert ((boxes[:, :2] - 2 <= stroke[0]) & (stroke[0] <= boxes[:, 2:] + 2)).all(axis=1).any()
 
 
 def test_an_underline_is_kept_apart_and_a_fraction_is_not_sure(builtin):
     reading = builtin.read_strokes([*write("2027"), [[-10, 115], [340, 118]]])
-    assert (reading.text, reading.sure, len(reading.underlines)) == ("2027", True, 1)
+    assert (reading.text, reading.sure, len(reading.borders)) == ("2027", True, 1)
     reading = builtin.read_strokes([*write("3\n4"), [[-15, 125], [80, 125]]])
     assert (reading.text, reading.sure) == ("3\n?\n4", False)
 

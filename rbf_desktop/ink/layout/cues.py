@@ -16,7 +16,8 @@ CURVES = {
     "height": (0, 0.12, 0.25, 0.45, 0.7, 1, 1.3, 1.8, 2.6),
     "width": (0, 0.12, 0.3, 0.6, 1, 1.5, 2.2),
     "middle": (-0.5, -0.15, 0.1, 0.3, 0.5, 0.75, 1.2),
-    "height in the row": (0, 0.3, 0.6, 0.85, 1.1),
+    "height in the row": (0, 0.3, 0.55, 0.75, 1, 1.5),
+    "height in its mark": (0.3, 0.55, 0.75, 0.9, 1),
     "aspect": (-2.5, -1.2, -0.5, 0, 0.5, 1.5),
     "slant": (-0.3, 0, 0.25, 0.5, 0.9),
     "slant beside its neighbours'": (-0.3, 0, 0.25, 0.6),
@@ -67,7 +68,6 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     outlines = np.array([piece.outline for piece in lattice.pieces]) - lattice.piece_boxes[0, :2]
     outlines = (outlines / lattice.height).astype(np.float32)
     slant = _slants(lattice, outlines)
-    band = _band(lattice, outputs, slant)
     distances = _distances(outlines)
     wholes = [id(piece.whole) for piece in lattice.pieces]
     marks = np.array(
@@ -81,6 +81,7 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     )
     is_inner = np.array([False, *[True] * (len(wholes) - 1), False])
     before, after = lattice.firsts, lattice.ends
+    band = _band(lattice, outputs, slant, is_cut[before] | is_cut[after])
     across, is_picture = distances[:, -1, -1], lattice.pen > 0
     tiny = 0.03 * lattice.height
 
@@ -89,7 +90,8 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         (height / band.height, band.trust),
         (width / band.height, band.trust),
         ((band.baseline - (top + bottom) / 2) / band.height, band.trust),
-        (height / lattice.height, 1 - band.trust),
+        (height / lattice.height, 1),
+        (height / _marks_height(lattice, wholes), is_cut[before] | is_cut[after]),
         (np.log((width + tiny) / (height + tiny)), 1),
         (slant, 1),
         (slant - band.slant, band.trust),
@@ -120,6 +122,17 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
 
 
+def _marks_height(lattice: Lattice, wholes: list[int]) -> Array:
+    """For each edge, the height of the tallest mark of which it has a part."""
+    marks = np.unique(wholes, return_inverse=True)[1]
+    tops, bottoms = np.full(len(marks), np.inf), np.full(len(marks), -np.inf)
+    np.minimum.at(tops, marks, lattice.piece_boxes[:, 1])
+    np.maximum.at(bottoms, marks, lattice.piece_boxes[:, 3])
+    heights = np.append((bottoms - tops)[marks], 0)
+    spans = np.column_stack([lattice.firsts, lattice.ends]).ravel()
+    return np.asarray(np.maximum.reduceat(heights, spans)[::2] + 1e-6 * lattice.height)
+
+
 def _slants(lattice: Lattice, outlines: Array) -> Array:
     """How far each edge's ink leans to the right, for each step up."""
     x, y = outlines.astype(float).transpose(2, 0, 1)
@@ -131,7 +144,7 @@ def _slants(lattice: Lattice, outlines: Array) -> Array:
     return np.asarray((mean_x * mean_y - xy) / (np.maximum(yy - mean_y**2, 0) + 0.004))
 
 
-def _band(lattice: Lattice, outputs: Array, slant: Array) -> Band:
+def _band(lattice: Lattice, outputs: Array, slant: Array, is_slice: Array) -> Band:
     """From the clearest digits nearby, other than the edge itself."""
     left, top, right, bottom = (
         (lattice.boxes - np.tile(lattice.boxes[0, :2], 2)) / lattice.height
@@ -139,7 +152,9 @@ def _band(lattice: Lattice, outputs: Array, slant: Array) -> Band:
     x, y, height = (left + right) / 2, (top + bottom) / 2, bottom - top
     # What looks like a 1 may be a slash, a bracket or the stem of a 4.
     clarity = np.maximum(outputs[:, 0].clip(0, 1) ** 2, 0.35 * outputs[:, 1].clip(0, 1) ** 2)
-    clarity = (clarity + 0.02) * ((height - 0.3) / 0.3).clip(0, 1) + 1e-6
+    clarity = (clarity + 0.02) * ((height - 0.4) / 0.4).clip(0, 1) * np.where(
+        is_slice, 0.3, 1
+    ) + 1e-6
     by_clarity = np.argsort(-clarity, kind="stable")
     anchors = by_clarity[np.unique(lattice.starts[by_clarity], return_index=True)[1]]
     weights = clarity[anchors]

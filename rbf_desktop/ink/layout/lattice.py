@@ -18,17 +18,19 @@ _WIDEST = 2.0
 _WIDEST_GAP = 0.45
 _SAME_PLACE = 0.04
 
-_MOST_PARTS = 8
+_CRUMBS = 0.35  # of the page's usual height: a lower row is specks or dashes, not small writing
+
+_MOST_PARTS = 9
 _MOST_IN_WHOLE = 40  # pieces of a row that is also tried as one symbol
 _SIZE_STEPS = 4  # to a doubling. In steps, a growing row leaves most images as they were
 
 
 class Lattice:
-    def __init__(
-        self, marks: Sequence[Mark], pen: float = 0.0, height: float | None = None
-    ) -> None:
+    def __init__(self, marks: Sequence[Mark], pen: float = 0.0, usual: float = 0.0) -> None:
         self.pen = pen
-        self.height = height or row_height(marks)
+        self.height = row_height(marks)
+        if self.height < _CRUMBS * usual:
+            self.height = usual
 
         def place(piece: Piece) -> float:
             # A long bar belongs where it starts, though it may reach over the next digit.

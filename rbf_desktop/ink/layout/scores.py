@@ -45,7 +45,9 @@ def shape_cues(outputs: Array) -> Array:
 def skippable(lattice: Lattice) -> Array:
     """(edges, 2): whether each may be a link, and whether a speck. A drawing has no specks."""
     links = [all(piece.is_link for piece in group) for group in lattice.groups]
-    sizes = (lattice.boxes[:, 2:] - lattice.boxes[:, :2]).max(axis=1)
+    sizes = np.array(
+        [max(max(p.box.width, p.box.height) for p in group) for group in lattice.groups]
+    )
     is_uncut = [all(piece.ink is piece.whole for piece in group) for group in lattice.groups]
     specks = (sizes < _LARGEST_SPECK * lattice.height) & is_uncut & (lattice.pen > 0)
     is_single = lattice.stops - lattice.starts == 1

@@ -1,1 +1,1 @@
-"""Finding the ink in photos, scans and stored images."""
+"""A picture's ink in patches: cut apart, and framed as 28×28 images."""

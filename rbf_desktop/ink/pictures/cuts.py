@@ -9,9 +9,9 @@ from rbf_desktop.runtime.arrays import Array
 _WIDE = 0.8  # of the height
 _ROWS = 24
 _SIDESTEP = 0.1
-_NARROWEST = 0.17  # of the height
-_MOST_INK = 0.45  # of the height: what a cut may cross
-_TALL_SIDE, _WIDE_SIDE = 0.5, 0.4  # each side of a cut is one or the other
+_NARROWEST = 0.15  # of the height
+_MOST_INK = 0.7  # of the height: what a cut may cross
+_TALL_SIDE, _WIDE_SIDE = 0.45, 0.4  # each side of a cut is one or the other
 
 
 def slices(patch: Patch) -> list[tuple[Patch, float]]:
@@ -49,6 +49,26 @@ def slices(patch: Patch) -> list[tuple[Patch, float]]:
     severed = [0.0, *(cost[np.arange(_ROWS), paths[:, seam]].sum() * scale for seam in chosen)]
     parts = ((patch.ink * (sides == side), cut) for side, cut in enumerate(severed))
     return [(cropped(part, patch.top, patch.left), cut) for part, cut in parts if part.any()]
+
+
+def parted_rows(patch: Patch, height: float) -> list[Patch]:
+    """Symbols of neighbouring rows that touch, each `height` tall; or else the patch."""
+    tall, width = patch.ink.shape
+    count = round(tall / height / 1.1)
+    if count < 2 or patch.length < 1.9 * tall or width > 12 * height or patch.pen > height / 4:
+        return [patch]
+    cost = cv2.resize(
+        (patch.ink > 0).astype(np.float32), (_ROWS // 2, tall), interpolation=cv2.INTER_AREA
+    ).T
+    paths, totals = _seams(cost)
+    sides = np.zeros(patch.ink.shape, np.uint8)
+    for index in range(1, count):
+        strays = np.abs(paths - index * tall / count).mean(axis=0) / height
+        seam = paths[:, (totals + 8 * strays).argmin()]
+        down = np.interp(np.arange(width), np.linspace(0, width - 1, len(seam)), seam)
+        sides += np.arange(tall)[:, None] > down
+    parts = (patch.ink * (sides == side) for side in range(count))
+    return [cropped(part, patch.top, patch.left) for part in parts if part.any()]
 
 
 def _seams(cost: Array) -> tuple[Array, Array]:

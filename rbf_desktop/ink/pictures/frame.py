@@ -55,7 +55,7 @@ def crop(ink: Array) -> Array:
 
 
 def stroke_width(mask: Array) -> float:
-    """Of the strokes in a boolean image, from their area and the length of their outline."""
+    """Of the strokes in a mask, from their area and the length of their outline."""
     area = int(np.count_nonzero(mask))
     across = area - int(np.count_nonzero(mask[:, 1:] & mask[:, :-1]))
     down = area - int(np.count_nonzero(mask[1:] & mask[:-1]))

@@ -65,17 +65,19 @@ def merged(patches: Sequence[Patch]) -> Patch:
     return Patch(top, left, ink)
 
 
-def components(ink: Array, core: int = 0, top: int = 0, left: int = 0) -> list[Patch]:
-    """The connected parts that are stronger than `core` somewhere."""
+def components(ink: Array, core: Array, smallest: int, most: int) -> list[Patch]:
+    """The connected parts of at least `smallest` pixels that hold a pixel of `core`.
+
+    Of very many, the largest.
+    """
     count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
-    strong = np.flatnonzero(np.bincount(labels[ink > core], minlength=count)[1:]) + 1
-    return [
-        Patch(
-            top + y,
-            left + x,
-            ink[y : y + height, x : x + width] * (labels[y : y + height, x : x + width] == label),
-        )
-        for label, (x, y, width, height, _) in zip(
-            strong.tolist(), stats[strong].tolist(), strict=True
-        )
-    ]
+    is_strong = np.bincount(labels[core > 0], minlength=count) > 0
+    chosen = np.flatnonzero(is_strong & (stats[:, 4] >= smallest))
+    chosen = chosen[np.argsort(-stats[chosen, 4], kind="stable")[:most]]
+    patches = []
+    for label, (left, top, width, height, _) in zip(
+        chosen.tolist(), stats[chosen].tolist(), strict=True
+    ):
+        window = slice(top, top + height), slice(left, left + width)
+        patches.append(Patch(top, left, ink[window] * (labels[window] == label)))
+    return patches

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.storage.datasets.dataset import Part
-from rbf_desktop.storage.names import idx_name, is_system_file, looks_like_data
+from rbf_desktop.storage.names import DOCUMENT_SUFFIXES, idx_name, is_system_file, looks_like_data
 
 _DEPTH = 4  # torchvision has data/MNIST/raw, and Kaggle one folder more
 _PART_WORDS: dict[Part, str] = {"train": "train", "test": "test|t10k"}
@@ -14,6 +14,16 @@ _OTHER_WORDS = r"latest|contest|protest|greatest|fastest|shortest|constrain|stra
 
 def digit_folders(folder: Path) -> list[Path]:
     return sorted(p for p in folder.iterdir() if re.fullmatch("[0-9]+", p.name) and p.is_dir())
+
+
+def holds_data_set(folder: Path) -> bool:
+    """And not pages to read. Pictures at its top are pages, even beside an exported table."""
+    try:
+        if any(path.suffix.lower() in DOCUMENT_SUFFIXES for path in folder.iterdir()):
+            return len(digit_folders(folder)) > 1
+        return bool(digit_folders(folder) or _data_sets(folder))
+    except OSError:
+        return False  # reading it will name the cause
 
 
 def find_data_set(folder: Path, part: Part) -> Path:

@@ -7,7 +7,6 @@ import numpy as np
 
 from rbf_desktop import limits, resources
 from rbf_desktop.errors import RBFError
-from rbf_desktop.ink.pictures.stacks import frame_stack
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Labels, Part, read_labels
@@ -15,6 +14,7 @@ from rbf_desktop.storage.datasets.drawings import read_drawings
 from rbf_desktop.storage.datasets.folders import digit_folders, find_data_set
 from rbf_desktop.storage.datasets.idx import read_idx
 from rbf_desktop.storage.datasets.npz import read_npz
+from rbf_desktop.storage.datasets.stacks import frame_stack
 from rbf_desktop.storage.datasets.table import read_table
 from rbf_desktop.storage.files import FileError, as_path, file_errors
 from rbf_desktop.storage.names import (
@@ -66,19 +66,22 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
 
 
 def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Labels]]:
-    # Imported here because scipy and pillow would slow down every start.
-    from rbf_desktop.ink.pictures.picture_ink import single_digit
-    from rbf_desktop.storage.pictures import open_picture, pictures_in
+    # Imported here because OpenCV and Pillow would slow down every start.
+    from rbf_desktop.ink.pages.single import single_symbol
+    from rbf_desktop.storage.pictures import open_pages, pictures_in
 
     files = [(file, home) for home in digit_folders(folder) for file in pictures_in(home)]
     with file_errors(folder):
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:
             raise RBFError("the digits' folders hold no pictures")
-        labels = read_labels(np.array([home.name for _, home in files]))
-    images = []
-    for file, _ in files:
+        names = np.array([home.name for _, home in files])
+        read_labels(names)  # a refusal comes before the work
+    images: list[Array] = []
+    owners: list[int] = []
+    for index, (file, _) in enumerate(files):
         with file_errors(file):
-            images.append(single_digit(open_picture(file)))
-        yield Progress(len(images) / len(files))
-    return np.array(images), labels
+            images += map(single_symbol, open_pages(file))
+        owners += [index] * (len(images) - len(owners))
+        yield Progress((index + 1) / len(files))
+    return np.array(images), read_labels(names[owners])

@@ -10,7 +10,7 @@ from rbf_desktop.ink.strokes.render import render_packed
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.training.synthetic.templates import Template
 
-_PENS = (1.1, 2.2)  # the range of stroke widths
+_PENS = (1.1, 2.6)  # the range of stroke widths
 _SIZE_SPREAD = 0.22  # of a symbol's log size within its row
 _LEAN = {"/": 0.3, "+": 0.6, "×": 0.6, ",": 0.6}  # leaning more, these would be other symbols
 _CARE = {"(": 0.45, ")": 0.45, "/": 0.5}  # one quick sweep of the hand hardly wobbles

@@ -1,6 +1,5 @@
 """The made-up part of the bundled training data: handwriting, print, and ink that is no symbol."""
 
-from rbf_desktop.training.warp import warp
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +16,7 @@ from rbf_desktop.runtime.progress import Steps
 from rbf_desktop.training.synthetic import strays
 from rbf_desktop.training.synthetic.handwriting import Sketches, render_sketches, write
 from rbf_desktop.training.synthetic.templates import templates
+from rbf_desktop.training.warp import warp
 
 CLASSES = (*DIGITS, *SIGNS, UNKNOWN)
 NO_CLASS = -1  # two symbols taken as one: no output should answer
@@ -88,5 +88,7 @@ def _printed(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
         images, symbols = glyphs["images"], glyphs["symbols"]
     chosen = np.resize(rng.permutation(len(symbols)), count)
     # Where there is room for a glyph twice, the second is bent a little.
-    images = np.concatenate([images[chosen[: len(symbols)]], warp(images[chosen[len(symbols) :]], rng)])
+    images = np.concatenate(
+        [images[chosen[: len(symbols)]], warp(images[chosen[len(symbols) :]], rng)]
+    )
     return images, np.array([CLASSES.index(name) for name in symbols[chosen]], np.int16)

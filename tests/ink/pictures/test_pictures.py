@@ -4,8 +4,8 @@ from PIL import Image
 from sklearn.datasets import load_digits
 
 from rbf_desktop.analysis.evaluation import evaluate
-from rbf_desktop.ink.pictures.stacks import frame_stack
 from rbf_desktop.runtime.progress import drain
+from rbf_desktop.storage.datasets.stacks import frame_stack
 from tests import writing
 from tests.writing import CONDITIONS, coverage, paint, ruled, shadow
 

@@ -27,9 +27,9 @@ def frame_stack(images: Array) -> Steps[Array]:
 
 
 def _frame_one(image: Array) -> Array:
-    # Imported here because scipy and pillow would slow down every start.
+    # Imported here because OpenCV and Pillow would slow down every start.
     from PIL import Image
 
-    from rbf_desktop.ink.pictures.picture_ink import single_digit
+    from rbf_desktop.ink.pages.single import single_symbol
 
-    return single_digit(Image.fromarray(np.ascontiguousarray(image)))
+    return single_symbol(Image.fromarray(np.ascontiguousarray(image)))

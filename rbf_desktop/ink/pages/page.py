@@ -1,0 +1,155 @@
+"""A picture, stage by stage, to its writing and its grids."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from rbf_desktop.ink.pages.grids import Grid, find_grids
+from rbf_desktop.ink.pages.paper import Strength, ink_strength
+from rbf_desktop.ink.pages.rules import without_lines
+from rbf_desktop.ink.pages.ruling import rules_of, spanning_rules
+from rbf_desktop.ink.pages.sheet import flat_sheet
+from rbf_desktop.ink.pages.sifting import sift
+from rbf_desktop.ink.pages.sizes import Writing, measure_writing
+from rbf_desktop.ink.pages.skew import tilt, turned
+from rbf_desktop.ink.pictures.colors import as_opaque
+from rbf_desktop.ink.pictures.patch_ink import PatchInk
+from rbf_desktop.ink.pictures.patches import Patch
+from rbf_desktop.ink.pieces import Box
+from rbf_desktop.runtime.arrays import Array
+
+_WORKING_PIXELS = 4_200_000
+_ENOUGH_HEIGHT = 40  # pixels of a symbol; larger writing is read at half the size
+_FEW_MARKS = 8
+_AS_DARK = 0.2
+_SMALLEST_RULED = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """The ink of a picture, flat and level."""
+
+    strength: Strength
+    to_picture: Array  # a 3×3 homography
+
+    @cached_property
+    def writing(self) -> Writing | None:
+        return measure_writing(self.strength)
+
+    def turned(self, angle: float) -> "Scan":
+        levels, back = turned(self.strength.levels, angle)
+        return Scan(self.strength._replace(levels=levels), self.to_picture @ back)
+
+    def halved(self) -> "Scan":
+        levels = self.strength.levels
+        even = levels[: len(levels) // 2 * 2, : levels.shape[1] // 2 * 2]
+        half = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return Scan(self.strength._replace(levels=half), self.to_picture @ np.diag([2, 2, 1]))
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    scan: Scan
+    patches: list[Patch]  # the writing
+    borders: list[Patch]
+    grids: list[Grid]
+    height: float  # of a typical symbol
+
+    @cached_property
+    def ink(self) -> PatchInk:
+        return PatchInk(self.patches)
+
+    def in_picture(self, boxes: list[Box]) -> list[Box]:
+        if not boxes:
+            return []
+        corners = np.array(boxes, float)[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+        placed = cv2.perspectiveTransform(corners, self.scan.to_picture)
+        edges = np.hstack([placed.min(axis=1), placed.max(axis=1)]).clip(0).round().astype(int)
+        return [Box(*box) for box in edges.tolist()]
+
+
+def scan(picture: Image.Image, region: Box | None = None) -> Scan:
+    left, top, right, bottom = map(round, region or (0, 0, *picture.size))
+    picture = as_opaque(picture.crop((left, top, right, bottom)) if region else picture)
+    step = math.ceil(math.sqrt(picture.width * picture.height / _WORKING_PIXELS))
+    sheet = flat_sheet(np.asarray(picture.reduce(step) if step > 1 else picture))
+    to_picture = np.array([[step, 0, left], [0, step, top], [0, 0, 1]]) @ sheet.to_picture
+    found = Scan(ink_strength(sheet.pixels, sheet.inside), to_picture)
+    while (writing := found.writing) and writing.height > 2 * _ENOUGH_HEIGHT and writing.pen > 5:
+        found = found.halved()
+    angle = tilt(found.strength, writing) if writing else 0.0
+    return found.turned(angle) if angle else found
+
+
+def pages(found: Scan, only_likeliest: bool = False) -> list[Page]:
+    """The likeliest first. Among few marks, a long line may be a stroke as well as a rule."""
+    strength, writing = found.strength, found.writing
+    if writing is None:
+        return [Page(found, [], [], [], 0.0)]
+    plain = _page(found, writing)
+    if only_likeliest or writing.marks > _FEW_MARKS or min(strength.levels.shape) < _SMALLEST_RULED:
+        return [plain]
+    # All the symbols may hang together by the rules, which hides their size.
+    spanning = spanning_rules(strength)
+    rules = [*spanning.level.rules, *spanning.upright.rules]
+    if not rules:
+        return [plain]
+    rest = without_lines(strength, *spanning)
+    freed = measure_writing(rest)
+    if freed is None:
+        blank = Page(found, [], [], [], 0.0)
+        return [blank] if len(rules) >= 4 and writing.pen < min(rest.levels.shape) / 25 else [plain]
+    grids = find_grids(spanning.level.rules, spanning.upright.rules, freed.height)
+    rest = without_lines(strength, *spanning, freed.pen)
+    freed = measure_writing(rest) or freed
+    bare = Page(found, *sift(rest, freed), grids, freed.height)
+    return (
+        [plain, _page(found, freed), bare] if freed.height < 0.7 * writing.height else [plain, bare]
+    )
+
+
+def _page(found: Scan, writing: Writing) -> Page:
+    ruling = rules_of(found.strength, writing)
+    rest = without_lines(found.strength, *ruling, writing.pen)
+    left = writing if rest is found.strength else measure_writing(rest)
+    if left is None:
+        return Page(found, [], [], [], 0.0)
+    grids = find_grids(ruling.level.rules, ruling.upright.rules, left.height)
+    grids.sort(key=lambda grid: -cv2.contourArea(grid.outline().astype(np.float32)))
+    # A table's writing has a size and a strength of its own, whatever is printed around it.
+    regions = _split(rest, grids[0]) if grids and min(grids[0].shape) > 2 else [rest]
+    measured = [(region, left if region is rest else measure_writing(region)) for region in regions]
+    sifted = [
+        (
+            sift(
+                region,
+                own,
+                region is regions[0] is not rest
+                and own.height < 0.8 * np.median(grids[0].pitches()[0]),
+            ),
+            own,
+        )
+        for region, own in measured
+        if own and own.level > _AS_DARK * left.level
+    ]
+    return Page(
+        found,
+        [patch for part, _ in sifted for patch in part.writing],
+        [patch for part, _ in sifted for patch in part.borders],
+        grids,
+        sifted[0][1].height if sifted else 0.0,
+    )
+
+
+def _split(strength: Strength, grid: Grid) -> list[Strength]:
+    """The grid's inside and its outside, or the whole if it is the paper's own ruling."""
+    levels, outline = strength.levels, [grid.outline().astype(np.int32)]
+    inside = np.zeros_like(levels)
+    cv2.fillPoly(inside, outline, (255,))
+    if grid.open_sides > 1 or cv2.countNonZero(inside) > 0.92 * inside.size:
+        return [strength]
+    return [strength._replace(levels=cv2.min(levels, mask)) for mask in (inside, ~inside)]

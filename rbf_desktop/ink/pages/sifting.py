@@ -1,0 +1,232 @@
+"""From the strength of ink to patches, each of which is writing, a border or a speck."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rbf_desktop import limits
+from rbf_desktop.ink.layout.rows import weighted_quantile
+from rbf_desktop.ink.pages.paper import Strength
+from rbf_desktop.ink.pages.sizes import LOWEST, Writing
+from rbf_desktop.ink.pictures.cuts import parted_rows
+from rbf_desktop.ink.pictures.patches import Patch, components, merged
+from rbf_desktop.runtime.arrays import Array
+
+_EDGE = 0.36  # of the ink's strength nearby: where a stroke ends
+_CORE = 0.27  # of the writing's strength: what every real stroke reaches somewhere
+_FAINT_HEIGHT = 24
+_SOFT = 0.2  # the pen's width, in heights of the writing
+# In heights of the writing.
+_SPECK = 0.3
+_NEAR = 0.9  # a speck so close to a symbol may be a point
+_TALL = 2.3
+_TWO_ROWS = 1.65
+
+
+class Sifted(NamedTuple):
+    writing: list[Patch]
+    borders: list[Patch]
+
+
+def sift(strength: Strength, writing: Writing, in_cells: bool = False) -> Sifted:
+    patches, writing = _mended(_patches(strength, writing), writing)
+    is_faint = (
+        writing.level < 2.5 * strength.floor and max(strength.levels.shape) > 4 * _FAINT_HEIGHT
+    )
+    # Grain and JPEG's ripples make faint marks too, but small ones.
+    if is_faint and all(patch.extent < _FAINT_HEIGHT for patch in patches):
+        return Sifted([], [])
+    large = [patch for patch in patches if _is_stroke(patch, writing)]
+    limits.check(len(large), limits.PICTURE_MARKS, "separate marks")
+    borders = _borders(large, strength.levels.shape, writing)
+    kept = [patch for patch in large if patch not in borders]
+    if len(kept) > 12 and not in_cells:
+        tall = max(_TWO_ROWS * writing.height, 1.35 * writing.tall)
+        kept = [
+            part
+            for p in kept
+            for part in (parted_rows(p, writing.height) if p.box.height > tall else [p])
+        ]
+    strokes = set(large)
+    dots = _near([patch for patch in patches if patch not in strokes], kept, writing)
+    return Sifted(kept + dots, [patch for patch in large if patch in borders])
+
+
+def _patches(strength: Strength, writing: Writing) -> list[Patch]:
+    """Each stroke ends at a share of its own strength, so pencil can stand beside print."""
+    levels, floor, ruled = strength
+    if writing.pen > _SOFT * writing.height:  # out of focus, with its loops nearly closed
+        levels = cv2.addWeighted(
+            levels, 2.0, cv2.GaussianBlur(levels, (0, 0), 0.55 * writing.pen), -1.15, 0
+        )
+    elif writing.pen > 2.5:  # a screen's dots and a pattern's lines are finer than the pen
+        levels = cv2.GaussianBlur(levels, (0, 0), 0.25 * writing.pen)
+    reach = int(np.clip(5 * writing.pen, 7, 31)) | 1
+    nearby = cv2.dilate(levels, np.ones((reach, reach), np.uint8))
+    lowest = max(floor * 0.6, 0.19 * writing.level)
+    edges = (_EDGE * np.arange(256).clip(0, 1.1 * writing.level)).clip(lowest).astype(np.uint8)
+    ink = cv2.bitwise_and(levels, cv2.compare(levels, cv2.LUT(nearby, edges), cv2.CMP_GT))
+    core = cv2.threshold(ink, max(_CORE * writing.level, floor), 255, cv2.THRESH_BINARY)[1]
+    if ruled is not None:
+        core = cv2.min(core, cv2.compare(ink, ruled, cv2.CMP_GT))
+    smallest = max(round(0.3 * writing.pen**2), 2)
+    return components(ink, core, smallest, 3 * limits.PICTURE_MARKS)
+
+
+def _is_stroke(patch: Patch, writing: Writing) -> bool:
+    if patch.extent < LOWEST:
+        return False
+    is_long = patch.extent >= 3 * patch.pen or patch.extent > 0.7 * writing.height
+    return is_long and (
+        patch.extent > _SPECK * writing.height or patch.extent > 8 * patch.pen + LOWEST
+    )
+
+
+def _mended(patches: list[Patch], writing: Writing) -> tuple[list[Patch], Writing]:
+    """Where all writing is dotted or dashed, its bits are joined. Symbols bend; dashes hardly."""
+    bent = sum(patch.length for patch in patches if patch.length > 1.5 * np.hypot(*patch.ink.shape))
+    if not 3 <= len(patches) <= 2000 or bent > 0.15 * sum(patch.length for patch in patches):
+        return patches, writing
+    whole, reach = merged(patches), round(1.6 * writing.pen) + 2
+    count, labels = cv2.connectedComponents(
+        cv2.dilate(whole.ink, np.ones((reach, reach), np.uint8))
+    )
+    clusters: list[list[Patch]] = [[] for _ in range(count - 1)]
+    for patch in patches:
+        first = int((patch.ink[0] > 0).argmax())
+        clusters[labels[patch.top - whole.top, patch.left - whole.left + first] - 1].append(patch)
+    joined = [merged(cluster) for cluster in clusters]
+    heights = np.array([patch.box.height for patch in joined], float)
+    height = weighted_quantile(heights, np.array([patch.length for patch in joined]), 0.5)
+    if height < 1.6 * max(patch.box.height for patch in patches):
+        return patches, writing
+    return joined, writing._replace(height=height, tall=height)
+
+
+def _borders(patches: list[Patch], shape: tuple[int, ...], writing: Writing) -> set[Patch]:
+    """Frames and rings around writing, brackets and lines beside it, and the picture's edge."""
+    boxes = np.array([patch.box for patch in patches], float).reshape(-1, 4)
+    heights = boxes[:, 3] - boxes[:, 1]
+    at_edge: Array = (boxes[:, :2] <= 0).any(axis=1) | (boxes[:, 2:] >= shape[::-1]).any(axis=1)
+    has_clear_writing = bool((~at_edge & (heights > 0.6 * writing.height)).any())
+    borders = set()
+    for index, patch in enumerate(patches):
+        others = (
+            np.delete(boxes, index, axis=0)
+            if patch.box.height > 0.95 * writing.height
+            else boxes[:0]
+        )
+        if (
+            _encloses(patch, others)
+            or _is_bracket(patch, others, writing)
+            or _is_line(patch, writing)
+        ) or (at_edge[index] and _is_margin(patch, shape, writing, has_clear_writing)):
+            borders.add(patch)
+    return borders
+
+
+def _encloses(patch: Patch, others: Array) -> bool:
+    """Whether it runs around some symbols, as a ring or a frame does."""
+    left, top, right, bottom = patch.box
+    within = (others[:, :2] > (left, top)).all(axis=1) & (others[:, 2:] < (right, bottom)).all(
+        axis=1
+    )
+    inner = others[
+        within & (others[:, 3] - others[:, 1] > min(0.2 * patch.box.height, 12 * patch.pen))
+    ]
+    if not len(inner):
+        return False
+    middles = (inner[:, :2] + inner[:, 2:]) / 2
+    offsets = patch.outline[None, ::2] - middles[:8, None]
+    sectors = (np.arctan2(offsets[..., 1], offsets[..., 0]) * (8 / np.pi)).round() % 16
+    return max(len(np.unique(row)) for row in sectors) >= 14
+
+
+def _is_bracket(patch: Patch, others: Array, writing: Writing) -> bool:
+    """Far taller than the writing and no more than a line, with nothing of its size beside it."""
+    box = patch.box
+    if (
+        box.height < _TALL * writing.height
+        or box.width > 0.35 * box.height
+        or patch.length > 1.7 * box.height
+    ):
+        return False
+    level = others[(others[:, 3] > box.top) & (others[:, 1] < box.bottom)]
+    is_matrix = len(level) > 1 and level[:, 1].max() > level[:, 3].min()
+    return bool(is_matrix or box.height > 1.3 * _TALL * writing.height)
+
+
+def _is_line(patch: Patch, writing: Writing) -> bool:
+    """What is left of a rule, or a short one."""
+    box = patch.box
+    return (
+        box.width > _TALL * writing.tall
+        and box.height < 0.15 * box.width
+        and patch.length < 1.25 * box.width
+    )
+
+
+def _is_margin(
+    patch: Patch, shape: tuple[int, ...], writing: Writing, has_clear_writing: bool
+) -> bool:
+    height, width = shape
+    rim = max(min(shape) // 12, 2)
+    rows = slice(max(rim - patch.top, 0), max(height - rim - patch.top, 0))
+    columns = slice(max(rim - patch.left, 0), max(width - rim - patch.left, 0))
+    hugs = not patch.ink[rows, columns].any()
+    is_stubby = (
+        patch.extent < min(8 * patch.pen, 0.6 * min(shape)) and patch.length < 1.4 * patch.extent
+    )
+    is_wedge = patch.pen > 9 and is_stubby  # of a shadow
+    if not has_clear_writing:
+        is_tight = min(shape) < 64 or max(shape) > 4 * min(shape)
+        return is_wedge or (hugs and not is_tight)
+    same_pen = 0.4 < patch.pen / writing.pen < 2.5
+    is_cropped_row = writing.height > 0.55 * height
+    return not same_pen or (
+        hugs and not is_cropped_row and not 0.7 < patch.box.height / writing.height < 1.4
+    )
+
+
+def _near(dots: list[Patch], strokes: list[Patch], writing: Writing) -> list[Patch]:
+    """Those that could be a point, a short sign, or a crumb of a stroke."""
+    if not dots or not strokes:
+        return []
+    left, top = np.min([patch.box[:2] for patch in (*dots, *strokes)], axis=0)
+    step = max(writing.height / 10, 1)
+    around = np.zeros(
+        [
+            int(side / step) + 2
+            for side in np.max([p.box[:1:-1] for p in (*dots, *strokes)], axis=0) - (top, left)
+        ],
+        np.uint8,
+    )
+
+    def place(x: float, y: float) -> tuple[int, int]:
+        return int((x - left) / step), int((y - top) / step)
+
+    for patch in strokes:
+        box = patch.box
+        size = min(max(box.height, 0.7 * box.width), 1.5 * writing.tall)
+        rise = (0.6 if box.height < 0.4 * box.width else 0.15) * size
+        start = place(box.left - _NEAR * size, box.top - rise)
+        cv2.rectangle(
+            around,
+            start,
+            place(box.right + _NEAR * size, box.bottom + max(rise, 0.3 * size)),
+            (1,),
+            -1,
+        )
+    is_near = np.array(
+        [around[place(d.left + d.box.width / 2, d.top + d.box.height / 2)[::-1]] for d in dots],
+        bool,
+    )
+    masses = np.array([int(dot.ink.sum()) for dot in dots])
+    # On a dusty page, a point must be more than the dust far from all writing.
+    is_dusty = (~is_near).sum() > max(len(strokes) / 4, 4)
+    least = 1.3 * np.percentile(masses[~is_near], 90) if is_dusty else 0
+    least = min(least, 0.6 * writing.level * writing.pen**2)
+    return [
+        dot for dot, near, mass in zip(dots, is_near, masses, strict=True) if near and mass > least
+    ]

@@ -1,0 +1,81 @@
+"""How dark, how thick and how tall a picture's writing typically is."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rbf_desktop.ink.layout.rows import weighted_quantile
+from rbf_desktop.ink.pages.paper import Strength, histogram
+from rbf_desktop.ink.pictures.frame import stroke_width
+from rbf_desktop.runtime.arrays import Array
+
+LOWEST = 7  # pixels: less is no symbol
+
+_MOSTLY = 0.5
+_MESH = 3.5  # a symbol's strokes are no longer than this many times its width and height
+
+
+class Writing(NamedTuple):
+    level: int  # the strength of its strokes
+    pen: float
+    height: float
+    tall: float  # the height of its taller symbols
+    marks: int
+
+
+def measure_writing(strength: Strength) -> Writing | None:
+    """From the darkest ink that looks like symbols, even if specks or a page's edge are darker."""
+    peak, coarse = int(strength.levels.max()), None
+    while peak > strength.floor:
+        found, plain = _above(strength, 0.45 * peak)
+        if plain < _MOSTLY and (darker := _above(strength, 0.68 * peak))[1] > _MOSTLY:
+            return darker[0]  # the ruling is half as dark as the writing
+        if found and plain:
+            # Only crumbs of the writing reach the strength of a much darker speck.
+            if found.level > 0.85 * peak or 0.45 * peak <= 0.8 * strength.floor:
+                return found
+            again, plain = _above(strength, 0.4 * found.level)
+            return again if plain else found
+        coarse = coarse or found
+        peak = int(0.6 * peak)
+    return coarse
+
+
+def _above(strength: Strength, threshold: float) -> tuple[Writing | None, float]:
+    """Also the share of the ink that is plain symbols, and no mesh or lines."""
+    mask = cv2.threshold(
+        strength.levels, max(threshold, 0.8 * strength.floor), 255, cv2.THRESH_BINARY
+    )[1]
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    width, height, area = stats[1:, 2:].T.astype(float)
+    extent, pen = np.maximum(width, height), stroke_width(mask)
+    is_stroke = extent >= np.maximum(3 * np.minimum(pen, area / extent), LOWEST)
+    is_symbol = (
+        is_stroke & (height >= LOWEST) & (width < 15 * height) & ~_hugs_edge(stats[1:], mask.shape)
+    )
+    is_plain = is_symbol & (area / pen < _MESH * (width + height))
+    if is_plain.any():
+        return _typical(strength.levels, labels, is_plain, height), float(
+            area[is_plain].sum() / area.sum()
+        )
+    return _typical(strength.levels, labels, is_stroke, extent) if is_stroke.any() else None, 0.0
+
+
+def _typical(levels: Array, labels: Array, chosen: Array, heights: Array) -> Writing:
+    mask = np.append(False, chosen).view(np.uint8).take(labels)
+    counts = histogram(levels, mask).cumsum()
+    own = heights[chosen]
+    # A tall mark counts for more than a crumb, but one alone must not outweigh the writing.
+    weights = own.clip(0, np.sort(own)[-3] if len(own) > 5 else np.inf)
+    usual, tall = (weighted_quantile(own, weights, share) for share in (0.5, 0.85))
+    level = int(np.searchsorted(counts, 0.75 * counts[-1]))
+    return Writing(level, stroke_width(mask), usual, min(tall, 2 * usual), len(own))
+
+
+def _hugs_edge(stats: Array, shape: tuple[int, ...]) -> Array:
+    """Slivers along the picture's edge, as a scanner leaves them."""
+    left, top, width, height = stats[:, :4].T
+    rim = max(min(shape) / 25, 2)
+    upright = ((left + width <= rim) | (left >= shape[1] - rim)) & (height > 4 * width)
+    return np.asarray(upright | (top + height <= rim) | (top >= shape[0] - rim))

@@ -1,0 +1,70 @@
+"""A page is read twice: the second time, with the habits that it showed the first."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.recognition.candidates import Candidates
+from rbf_desktop.recognition.decoding import SKIPPED, Choice, decode
+from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.runtime.arrays import Array
+
+_FEWEST = 20  # symbols that tell of habits
+_CLEAR = 0.95
+_USUAL_DIGIT, _USUAL_SIGN, _USUAL_UNKNOWN = 0.08, 0.03, 0.08  # shares of all symbols
+_STRONGEST = 3.0  # log-odds
+
+
+def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> list[list[Choice]]:
+    """Habits choose between close calls. They never make a symbol sure."""
+    paths = decode(judge, rows, allowed)
+    chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
+    if len(chosen) < _FEWEST:
+        return paths
+    prior = _rarities(judge, chosen) + _decimal_mark(judge, paths)
+    again = []
+    for first, second in zip(paths, decode(judge, rows, allowed, prior), strict=True):
+        before = {(choice.edge, choice.label): choice.confidence for choice in first}
+        again.append(
+            [
+                c._replace(confidence=min(c.confidence, before.get((c.edge, c.label), 0.5)))
+                for c in second
+            ]
+        )
+    return again
+
+
+def _rarities(judge: Judge, chosen: list[Choice]) -> Array:
+    """Symbols that the page never clearly has are less likely."""
+    names = judge.readable.names
+    counts = np.zeros(len(names))
+    for choice in chosen:
+        counts[choice.label] += (
+            choice.confidence if choice.confidence > _CLEAR or names[choice.label] == UNKNOWN else 0
+        )
+    usual = np.where(judge.readable.kinds <= 1, _USUAL_DIGIT, _USUAL_SIGN)
+    usual[names.index(UNKNOWN)] = _USUAL_UNKNOWN
+    return np.asarray(np.log((counts + 0.3) / (usual * len(chosen) + 0.3)).clip(-_STRONGEST, 0))
+
+
+def _decimal_mark(judge: Judge, paths: list[list[Choice]]) -> Array:
+    """One writer keeps to a point or to a comma."""
+    names = judge.readable.names
+    prior = np.zeros(len(names))
+    if "." not in names or "," not in names:
+        return prior
+    point, comma = names.index("."), names.index(",")
+    labels = ([choice.label for choice in path if choice.label != SKIPPED] for path in paths)
+    # A comma is often too short to be one, and a point is seldom too long.
+    votes = [
+        1.5 if right == comma else -1
+        for row in labels
+        for left, right in pairwise(row)
+        if right in (point, comma) and judge.readable.kinds[left] <= 1
+    ]
+    lean = np.sum(votes) / (np.abs(votes).sum() + 3)
+    used, unused = (comma, point) if lean > 0 else (point, comma)
+    prior[used], prior[unused] = min(4 * abs(lean), 1.5), -min(8 * abs(lean), _STRONGEST)
+    return prior

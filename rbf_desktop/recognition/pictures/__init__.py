@@ -1,0 +1,1 @@
+"""Reading pictures: which way up, rows and cells, and the user's corrections."""

@@ -1,0 +1,121 @@
+"""Reading the rows and the tables of a page."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rbf_desktop.ink.pages.page import Page
+from rbf_desktop.ink.pictures.framed import FramedInk
+from rbf_desktop.ink.pieces import Box
+from rbf_desktop.ink.symbols import SIGNS
+from rbf_desktop.model.reading import Cell, Reading, SymbolReading, Table
+from rbf_desktop.recognition.pictures.cells import (
+    is_paper,
+    is_writing,
+    sort_into_cells,
+    table_lines,
+    without_remains,
+)
+from rbf_desktop.recognition.reader import Reader
+from rbf_desktop.recognition.tables import closed_up, with_tables
+
+Row = tuple[SymbolReading, ...]
+Found = tuple[Page, int] | FramedInk  # a page and its turn in degrees, or one stored image
+
+_MANY_MARKS = 24
+
+
+def read_found(reader: Reader, found: Found) -> Reading:
+    if isinstance(found, FramedInk):
+        return reader.read([found])[0]
+    return replace(read_page(reader, found[0]), turn=found[1])
+
+
+def read_page(reader: Reader, page: Page) -> Reading:
+    free, grids = list(page.ink.marks), []
+    for grid in sorted(page.grids, key=lambda grid: -np.prod(grid.shape)):
+        cells, outside = sort_into_cells(grid, free)
+        if cells and not is_paper(grid, cells, page):
+            free = outside
+            cells = without_remains(grid, cells, page)
+            grids.append(table_lines(grid, cells, page))
+    layout = reader.layout(page.ink, free)
+    # Among many rows, a bar between two is a short rule and no fraction.
+    bars = layout.fraction_bars
+    loose = [
+        row
+        for row in layout.rows
+        if is_writing(row, page) and not (row[0] in bars and len(free) > _MANY_MARKS)
+    ]
+    in_cells = [row for lines in grids for line in lines for cell in line for row in cell.rows]
+    read = dict(
+        zip(
+            map(id, [*loose, *in_cells]),
+            reader.read_rows(page.ink, [*loose, *in_cells], page.height),
+            strict=True,
+        )
+    )
+
+    rows = [
+        reader.as_fraction_bar(read[id(row)]) if row[0] in bars else read[id(row)]
+        for row in loose
+        if read[id(row)]
+    ]
+    rows, tables = with_tables(rows)
+    for lines in grids:
+        table = [
+            tuple(
+                Cell(_joined([closed_up(read[id(row)]) for row in cell.rows]), cell.box)
+                for cell in line
+            )
+            for line in lines
+        ]
+        own_rows, own_tables = _grid_rows(table)
+        rows += own_rows
+        tables += own_tables
+    if grids:
+        rows.sort(key=lambda row: float(np.mean([s.box.top + s.box.bottom for s in row])))
+    tables.sort(key=lambda table: -table.size)
+    borders = [*(patch.box for patch in page.borders), *(mark.box for mark in layout.underlines)]
+    return _in_picture(page, rows, tables, borders)
+
+
+def _joined(rows: Sequence[Row]) -> Row:
+    """One after the other, with a space between."""
+    return tuple(
+        replace(s, spaced=True) if not index else s for row in rows for index, s in enumerate(row)
+    )
+
+
+def _grid_rows(cells: list[tuple[Cell, ...]]) -> tuple[list[Row], list[Table]]:
+    lines = [line for row in cells if (line := tuple(s for cell in row for s in cell.symbols))]
+    if len(cells) == 1 and all(
+        sum(s.symbol not in SIGNS for s in cell.symbols) <= 1 for cell in cells[0]
+    ):
+        # A box for each digit of one number. An empty box parts two numbers.
+        spaced = {
+            id(cell.symbols[0])
+            for last, cell in zip(cells[0], cells[0][1:], strict=False)
+            if cell.symbols and not last.symbols
+        }
+        return [tuple(replace(s, spaced=id(s) in spaced) for s in line) for line in lines], []
+    return lines, [Table(tuple(cells))] if lines else []
+
+
+def _in_picture(page: Page, rows: list[Row], tables: list[Table], borders: list[Box]) -> Reading:
+    symbols = [symbol for row in rows for symbol in row]
+    boxes = page.in_picture([symbol.box for symbol in symbols])
+    placed = {
+        id(symbol): replace(symbol, box=box) for symbol, box in zip(symbols, boxes, strict=True)
+    }
+
+    def place(row: tuple[Cell, ...]) -> tuple[Cell, ...]:
+        own = zip(row, page.in_picture([cell.box for cell in row]), strict=True)
+        return tuple(Cell(tuple(placed[id(s)] for s in cell.symbols), box) for cell, box in own)
+
+    return Reading(
+        tuple(tuple(placed[id(symbol)] for symbol in row) for row in rows),
+        tuple(page.in_picture(borders)),
+        tuple(Table(tuple(map(place, table.rows))) for table in tables),
+    )

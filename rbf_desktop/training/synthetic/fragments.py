@@ -1,0 +1,41 @@
+"""Wrong cuts through touching digits: a part of one, or one with a part of the next."""
+
+import numpy as np
+
+from rbf_desktop.ink.image import MIDDLE, SIDE
+from rbf_desktop.runtime.arrays import Array
+
+# The other parts are symbols in their own right: the right of an 8 is a 3, and of a 4 a 1.
+_LEFT_PARTS, _RIGHT_PARTS = (0, 2, 3, 5, 8), (0, 2, 5, 6)
+_APART = 12  # pixels between the middles of two touching digits
+
+
+def fragments(images: Array, digits: Array, count: int, rng: np.random.Generator) -> Array:
+    """From 28×28 `images` of the `digits` 0 to 9."""
+    y, x = np.indices((SIDE, SIDE), np.int8) - np.int8(MIDDLE)
+
+    def some(among: tuple[int, ...] | range) -> Array:
+        return np.asarray(images[rng.choice(np.flatnonzero(np.isin(digits, among)), count // 5)])
+
+    def left_of(low: float, high: float) -> Array:
+        place, lean = (
+            rng.uniform(low, high, (count // 5, 1, 1)),
+            rng.normal(0.1, 0.15, (count // 5, 1, 1)),
+        )
+        return np.asarray(x + lean * y < place)
+
+    def pair() -> Array:
+        first, second = some(range(10)), some((0, 0, *range(2, 10)))
+        return np.maximum(
+            np.roll(first, -_APART // 2, axis=2), np.roll(second, _APART // 2, axis=2)
+        )
+
+    return np.concatenate(
+        [
+            some(_LEFT_PARTS) * left_of(-2, 1),
+            some(_RIGHT_PARTS) * ~left_of(-1, 2),
+            pair() * left_of(5, 8),
+            pair() * ~left_of(-8, -5),
+            pair() * (left_of(5, 8) & ~left_of(-8, -5)),
+        ]
+    )

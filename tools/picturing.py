@@ -1,0 +1,111 @@
+"""Lines whose every symbol is known, as the ink of pictures: photographed or printed."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from rbf_desktop.ink.pages.paper import Strength
+from rbf_desktop.ink.pages.sifting import sift
+from rbf_desktop.ink.pages.sizes import measure_writing
+from rbf_desktop.ink.pictures.patch_ink import PatchInk
+from rbf_desktop.ink.strokes.ligatures import along
+from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
+from rbf_desktop.runtime.arrays import Array
+from tools import fonts
+from tools.composing import LIGATURE, Line
+
+_SUBPIXELS = 4  # bits
+
+
+class Pictured(NamedTuple):
+    levels: Array
+    symbols: list[str]
+    spaced: list[bool]
+    points: list[Array]
+
+
+def photographed(line: Line, rng: np.random.Generator) -> Pictured:
+    heights = [
+        np.ptp(np.concatenate(one.strokes)[:, 1]) for one in line.symbols if one.symbol in DIGITS
+    ]
+    corner, span = (
+        np.concatenate(line.strokes).min(axis=0),
+        np.ptp(np.concatenate(line.strokes), axis=0),
+    )
+    height = rng.uniform(20, 50)
+    scale = height / max(np.median(heights) if heights else span.max(), 0.3 * span[1], 1e-9)
+    pen = max(height * rng.uniform(0.04, 0.13), 1.3)
+
+    def placed(points: Array) -> Array:
+        return np.asarray((points - corner) * scale + height / 2)
+
+    fine = np.zeros((2 * (span[::-1] * scale + height).astype(int)).tolist(), np.uint8)
+    for stroke in line.strokes:
+        path = (placed(np.concatenate([stroke[:1], stroke])) * 2 * 2**_SUBPIXELS).astype(np.int32)
+        is_dot = np.ptp(stroke, axis=0).max() * scale < pen
+        width = round(2 * pen * (rng.uniform(0.75, 1.6) if is_dot else 1))
+        cv2.polylines(fine, [path], False, (230,), width, cv2.LINE_8, _SUBPIXELS)
+    levels = cv2.GaussianBlur(
+        cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
+        (0, 0),
+        rng.uniform(0.3, 0.9),
+    )
+    # A pen runs unevenly, and now and then skips.
+    pressure = cv2.resize(
+        rng.normal(0.8, rng.uniform(0, 0.22), [side // 5 + 2 for side in levels.shape]),
+        levels.shape[::-1],
+    )
+    return Pictured(
+        (levels * pressure.clip(0.05, 1)).astype(np.uint8),
+        [one.symbol for one in line.symbols],
+        [one.spaced for one in line.symbols],
+        [placed(np.concatenate([along(s, 40)[0] for s in one.strokes])) for one in line.symbols],
+    )
+
+
+def printed(text: str, name: str, rng: np.random.Generator, blur: float = 0.025) -> Pictured:
+    face = fonts.font(name, int(rng.integers(16, 56)))
+    levels = fonts.printed(text, face, rng.uniform(0, blur * face.size))
+    symbols, spaced, points = [], [], []
+    for index, character in enumerate(text):
+        if character != " ":
+            shift = face.getlength(text[: index + 1]) - face.getlength(character)
+            alone = fonts.printed(character, face)
+            points.append(
+                np.argwhere(alone > alone.max() / 2)[:, ::-1] + np.array([shift + 0.5, 0.5])
+            )
+            symbols.append(character if character in (*DIGITS, *SIGNS) else UNKNOWN)
+            spaced.append(text[index - 1 : index] == " ")
+    return Pictured(levels, symbols, spaced, points)
+
+
+def with_specks(picture: Pictured, rng: np.random.Generator) -> Pictured:
+    """Dust, and what is left of rules: mostly smaller or fainter than a point."""
+    levels, symbols, spaced, points = (
+        picture.levels.copy(),
+        list(picture.symbols),
+        list(picture.spaced),
+        list(picture.points),
+    )
+    height, width = levels.shape
+    for _ in range(rng.poisson(rng.choice([1, 1, 4]) * (1 + 0.6 * width / height))):
+        size = rng.integers(1, 4, 2) + (rng.random(2) < 0.25) * rng.integers(0, height // 7 + 1)
+        left, top = rng.integers([width, height] - size)
+        if not levels[
+            max(top - 3, 0) : top + size[1] + 3, max(left - 3, 0) : left + size[0] + 3
+        ].any():
+            levels[top : top + size[1], left : left + size[0]] = picture.levels.max() * rng.uniform(
+                0.3, 0.75 if size.max() > 2 else 1
+            )
+            symbols.append(LIGATURE)
+            spaced.append(False)
+            points.append(np.linspace([left, top], size + np.array([left, top]), 5))
+    return Pictured(levels, symbols, spaced, points)
+
+
+def ink_of(picture: Pictured) -> PatchInk | None:
+    strength = Strength(picture.levels, 12)
+    writing = measure_writing(strength)
+    patches = sift(strength, writing).writing if writing else []
+    return PatchInk(patches) if patches else None
