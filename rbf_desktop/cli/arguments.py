@@ -45,8 +45,11 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument(
         "source", nargs="*", metavar="SOURCE", help=f"{_SOURCES}; default: MNIST's test digits"
     )
-    predict = commands.add_parser("predict", help="read the digits in pictures")
-    predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, or a folder of them")
+    predict = commands.add_parser("predict", help="read the numbers in pictures and PDFs")
+    predict.add_argument("files", nargs="+", metavar="FILE", help="a picture, a PDF, or a folder")
+    predict.add_argument(
+        "-o", "--output", metavar="OUT", help="write cells to a .csv or .xlsx file"
+    )
     predict.add_argument(
         "--only", metavar="SYMBOLS", help="the symbols that can occur, such as 0123456789."
     )

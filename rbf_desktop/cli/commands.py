@@ -9,14 +9,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tqdm import tqdm
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.reading import Reading
 from rbf_desktop.model.settings import Settings, preset
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.progress import Progress, Steps, drain, time_left
@@ -108,34 +107,9 @@ def _report(result: Evaluation) -> Iterator[str]:
 
 
 def _predict(options: Namespace) -> int:
-    from rbf_desktop.recognition.batch import (
-        read_pictures,
-    )  # brings scipy, which the others may not need
+    from rbf_desktop.cli.predict import predict  # brings OpenCV, which the others do not need
 
-    recognizer = Recognizer.load(options.model)
-    alone = len(options.files) == 1 and not os.path.isdir(options.files[0])
-    failed = False
-    for name, result in read_pictures(recognizer, options.files, options.only):
-        if isinstance(result, str):
-            failed = True
-            print(f"rbf-desktop: {FileError(name, result)}", file=sys.stderr)
-            if options.json:
-                print(json.dumps({"file": name, "error": result}))
-        elif options.json:
-            print(json.dumps({"file": name, **_as_json(result)}))
-        else:
-            text = result.text if alone else f"{name}: " + result.text.replace("\n", " / ")
-            note = "" if result.sure else "  (not sure)" if result.rows else "(no digits)"
-            print(text + note)
-    return int(failed)
-
-
-def _as_json(result: Reading) -> dict[str, Any]:
-    names: tuple[str, ...] = ("digit", "confidence", "sure", "runner_up", "outputs", "box")
-    digits = [{name: getattr(digit, name) for name in names} for digit in result.digits]
-    names = ("symbol", "confidence", "sure", "alternative", "box")
-    symbols = [{name: getattr(symbol, name) for name in names} for symbol in result.symbols]
-    return {"text": result.text, "sure": result.sure, "digits": digits, "symbols": symbols}
+    return predict(options)
 
 
 def _info(options: Namespace) -> int:
