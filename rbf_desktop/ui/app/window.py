@@ -19,21 +19,24 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from rbf_desktop.storage.datasets.folders import holds_data_set
 from rbf_desktop.storage.models.model_file import SUFFIX
 from rbf_desktop.storage.models.runs import RunStore
-from rbf_desktop.storage.names import PICTURE_SUFFIXES, looks_like_data
+from rbf_desktop.storage.names import DOCUMENT_SUFFIXES, looks_like_data
 from rbf_desktop.ui.app.menus import Command, Key, build_menus
 from rbf_desktop.ui.app.model_files import ModelFiles, last_document
 from rbf_desktop.ui.app.model_status import ModelStatus
-from rbf_desktop.ui.common import dialogs
+from rbf_desktop.ui.common import dialogs, proofing
 from rbf_desktop.ui.common.widgets import DELETE_KEYS, describe
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.panel import DrawingPanel
+from rbf_desktop.ui.drawing.picture_view import ZOOM_STEP
 from rbf_desktop.ui.evaluate.page import EvaluatePanel
 from rbf_desktop.ui.explain.page import ExplainPanel
 from rbf_desktop.ui.lessons.page import LessonsPanel
 from rbf_desktop.ui.playground.page import PlaygroundPanel
+from rbf_desktop.ui.read.page import ReadPanel
 from rbf_desktop.ui.train.page import TrainPanel
 
 _HELP = """\
@@ -44,7 +47,11 @@ A digit or a sign: teach the selected one (* for ×, % for ÷, ? for no symbol).
 F2: teach the whole text.
 P: pen.  E: eraser.  Esc: clear.
 Ctrl+Z, Ctrl+Shift+Z: undo, redo.  Ctrl+C: copy the text.
-Ctrl+T: train.  Ctrl+1 to Ctrl+5: go to a tab."""
+Ctrl+T: train.  Ctrl+1 to Ctrl+6: go to a tab.
+
+On a picture, N jumps to the next doubt, typing corrects it, and Enter confirms it.
+Drag to read a region. The wheel zooms, and the right button pans.
+Ctrl+R: turn.  Page Up, Page Down: other pages.  Ctrl+E: export."""
 _CLEAR_KEYS = ("Esc", *DELETE_KEYS)
 
 
@@ -60,8 +67,10 @@ class MainWindow(QMainWindow):
         self.files = ModelFiles(self, self.workspace, home, self._settings)
         self.drawing = DrawingPanel(self.workspace)
         self.train_panel = TrainPanel(self.workspace, store, runs)
+        self.read_panel = ReadPanel(self.workspace, self.drawing.focus_surface)
         # The other tabs are built when first shown, so that the window starts sooner.
         self._builders: dict[str, Callable[[], QWidget]] = {
+            "Read": lambda: self.read_panel,
             "Train": lambda: self.train_panel,
             "Explain": partial(ExplainPanel, self.workspace),
             "Evaluate": partial(EvaluatePanel, self.workspace),
@@ -76,6 +85,7 @@ class MainWindow(QMainWindow):
             page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             self.tabs.addTab(page, name)
         self.tabs.currentChanged.connect(lambda index: self.show_tab(self.tabs.tabText(index)))
+        self.show_tab("Read")  # so that it belongs to the window
         self.show_tab("Train")
         self._splitter = QSplitter(childrenCollapsible=False)
         self._splitter.addWidget(self.drawing)
@@ -91,7 +101,8 @@ class MainWindow(QMainWindow):
         self.drawing.canvas.setFocus()
 
         self.workspace.model_changed.connect(self._show_model)
-        self.workspace.pictures.changed.connect(self.drawing.canvas.setFocus)
+        self.workspace.opened.connect(self._show_pictures)
+        self.workspace.may_drop = self._may_drop_corrections
         self.workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, 6000))
         self.workspace.failed.connect(lambda text: dialogs.warn(self, text))
         self._show_model()
@@ -102,6 +113,7 @@ class MainWindow(QMainWindow):
         recent.aboutToShow.connect(lambda: files.fill_recent(recent))
         recover = QMenu("&Recover Lessons", self)
         recover.aboutToShow.connect(lambda: files.fill_orphans(recover))
+        step, zoom = partial(proofing.step_page, workspace), drawing.picture.zoom_by
         views = enumerate(self._pages, start=1)
         self.commands = build_menus(
             self,
@@ -110,6 +122,8 @@ class MainWindow(QMainWindow):
                     Command("open", "&Open Model…", files.choose_and_open, [Key.Open]),
                     recent,
                     Command("picture", "Open &Picture…", self._choose_picture, ["Ctrl+Shift+O"]),
+                    Command("folder", "Open &Folder of Pictures…", self._choose_folder),
+                    Command("export", "&Export Cells…", self.read_panel.export, ["Ctrl+E"]),
                     None,
                     Command("save", "&Save Model", files.save, [Key.Save]),
                     Command("save as", "Save Model &As…", files.save_as, ["Ctrl+Shift+S"]),
@@ -120,7 +134,7 @@ class MainWindow(QMainWindow):
                     Command("undo", "&Undo", workspace.undo, [Key.Undo]),
                     Command("redo", "&Redo", workspace.redo, ["Ctrl+Shift+Z", "Ctrl+Y"]),
                     None,
-                    Command("copy", "&Copy Text", self._copy, [Key.Copy]),
+                    Command("copy", "&Copy", self._copy, [Key.Copy]),
                     Command("paste", "Pa&ste Picture", self._paste, [Key.Paste]),
                     None,
                     Command("pen", "&Pen", drawing.pen.click, ["P"], drawing),
@@ -130,6 +144,21 @@ class MainWindow(QMainWindow):
                 "&View": [
                     Command(name, name, partial(self.show_tab, name), [f"Ctrl+{number}"])
                     for number, name in views
+                ],
+                "&Page": [
+                    Command(
+                        "doubt", "&Next Doubt", partial(proofing.next_doubt, workspace), ["F8"]
+                    ),
+                    None,
+                    Command("previous", "&Previous Page", partial(step, -1), ["PgUp"], drawing),
+                    Command("next", "Ne&xt Page", partial(step, 1), ["PgDown"], drawing),
+                    None,
+                    Command(
+                        "turn", "&Turn Right", partial(proofing.turn_right, workspace), ["Ctrl+R"]
+                    ),
+                    Command("in", "Zoom &In", partial(zoom, ZOOM_STEP), [Key.ZoomIn, "Ctrl+="]),
+                    Command("out", "Zoom &Out", partial(zoom, 1 / ZOOM_STEP), [Key.ZoomOut]),
+                    Command("fit", "&Fit", drawing.picture.fit, ["Ctrl+0"]),
                 ],
                 "&Model": [
                     Command("train", "&Train", self._train, ["Ctrl+T"]),
@@ -188,18 +217,37 @@ class MainWindow(QMainWindow):
         dialogs.inform(self, f"{dialogs.TITLE} {version('rbf-desktop')}, MIT licence", credit)
 
     def _copy(self) -> None:
-        if text := self.workspace.reading.text:
-            QApplication.clipboard().setText(text)
+        reading = self.workspace.reading
+        if self.workspace.sheet.album or reading.tables:
+            self.read_panel.copy()
+        elif reading.text:
+            QApplication.clipboard().setText(reading.text)
             self.workspace.noticed.emit("Copied the text.")
 
-    def _choose_picture(self) -> None:
-        kinds = f"Pictures ({' '.join('*' + suffix for suffix in PICTURE_SUFFIXES)})"
-        if path := dialogs.choose_file(self, "Open a picture", kinds):
-            self.workspace.open_picture(path)
+    def _show_pictures(self) -> None:
+        if self.tabs.currentWidget() is not self._pages["Explain"]:
+            self.show_tab("Read")
+        self.drawing.focus_surface()
 
-    def open(self, path: Path) -> None:
-        """A model, a data set or a picture."""
-        is_data = os.path.isdir(path) or looks_like_data(path)
+    def _may_drop_corrections(self, count: int) -> bool:
+        answers = {dialogs.Button.Discard: "Discard", dialogs.Button.Cancel: ""}
+        more = f"Corrections that are neither exported nor copied: {count}."
+        return (
+            dialogs.ask(self, "Discard your corrections?", more, answers) == dialogs.Button.Discard
+        )
+
+    def _choose_picture(self) -> None:
+        kinds = f"Pictures and PDFs ({' '.join('*' + suffix for suffix in DOCUMENT_SUFFIXES)})"
+        if path := dialogs.choose_file(self, "Open a picture", kinds):
+            self.workspace.open_pictures([path])
+
+    def _choose_folder(self) -> None:
+        if path := dialogs.choose_folder(self, "Open a folder of pictures"):
+            self.workspace.open_pictures([path])
+
+    def open(self, path: Path, *more: Path) -> None:
+        """A model, a data set, or pictures."""
+        is_data = looks_like_data(path) or (os.path.isdir(path) and holds_data_set(path))
         if not is_data and (path.suffix.lower() == SUFFIX or is_zipfile(path)):
             self.files.open(path)
         elif is_data:
@@ -208,14 +256,14 @@ class MainWindow(QMainWindow):
             if isinstance(panel, EvaluatePanel | TrainPanel):
                 panel.data.load(path)
         else:
-            self.workspace.open_picture(path)
+            self.workspace.open_pictures([path, *more])
 
     def _receive(self, data: QMimeData | None) -> None:
         files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
         if files:
-            self.open(Path(files[0]))
+            self.open(*map(Path, files))
         elif data and data.hasImage():
-            self.workspace.open_picture(QImage(data.imageData()))
+            self.workspace.open_pictures(QImage(data.imageData()))
         else:
             self.workspace.noticed.emit("There is no picture or file to open.")
 
@@ -239,7 +287,7 @@ class MainWindow(QMainWindow):
             worker.stop()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_drop_model():
+        if not (self.workspace.may_leave() and self.files.may_drop_model()):
             event.ignore()
             return
         self.files.forget_run()

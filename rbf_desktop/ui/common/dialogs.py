@@ -1,6 +1,6 @@
 """Messages and file choosers. A user's text is always shown as plain text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -62,13 +62,15 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def choose_target(parent: QWidget, title: str, suggestion: Path) -> Path | None:
-    """A file to write, with the suffix of `suggestion`."""
-    suffix = suggestion.suffix
-    name = QFileDialog.getSaveFileName(parent, title, str(suggestion), f"*{suffix}")[0]
-    if not name or name.lower().endswith(suffix):
+def choose_target(
+    parent: QWidget, title: str, suggestion: Path, suffixes: Sequence[str] = ()
+) -> Path | None:
+    """A file to write, with one of `suffixes`, or else that of `suggestion`."""
+    kinds = {f"*{suffix}": suffix for suffix in suffixes or [suggestion.suffix]}
+    name, kind = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(kinds))
+    if not name or name.lower().endswith(tuple(kinds.values())):
         return Path(name) if name else None
-    path = Path(name + suffix)
+    path = Path(name + kinds.get(kind, suggestion.suffix))
     if not path.exists():
         return path
     # The chooser asked about the name as typed, not about this one.

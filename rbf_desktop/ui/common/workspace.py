@@ -1,26 +1,33 @@
 """What the panels share: the open model, the sheet, its reading, and the undo history."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from rbf_desktop.errors import RBFError
-from rbf_desktop.ink.pieces import Ink
+from rbf_desktop.ink.pieces import Box, Ink
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.document import Document
+from rbf_desktop.recognition.pictures.album import Album, Look
+from rbf_desktop.recognition.pictures.corrections import Correction, lies_in
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.models.runs import Run
-from rbf_desktop.ui.common.sheet import Sheet, picture_sheet
+from rbf_desktop.ui.common.sheet import Sheet
 from rbf_desktop.ui.common.worker import FOREGROUND, Worker
 
+if TYPE_CHECKING:
+    from rbf_desktop.ui.common.pictures import Shown
+
 _HISTORY = 200
+_REMEMBERED_PAGES = 4
 _MOST_TAUGHT_AT_ONCE = 30
 
 
@@ -36,6 +43,7 @@ _Edit = Sheet | _LessonEdit  # what to apply to go back
 class Workspace(QObject):
     model_changed = Signal()  # the recognizer, or the file that it belongs to
     reading_changed = Signal()  # the sheet, its reading, the selection or the history
+    opened = Signal()  # pictures
     noticed = Signal(str)
     failed = Signal(str)
 
@@ -45,7 +53,7 @@ class Workspace(QObject):
         self.sheet = Sheet()
         self.reading = Reading()
         self.only: Sequence[str] | None = None  # the symbols that can occur
-        self._reader = Reader(document.recognizer.judge)
+        self.reader = Reader(document.recognizer.judge)
         self.ink: Ink = StrokeInk(())
         self.pen_moving = False
         self._chosen: int | None = None
@@ -56,6 +64,10 @@ class Workspace(QObject):
         self._soon.timeout.connect(self._read)
         self.pictures = Worker(self)
         self.pictures.failed.connect(self.failed)
+        self.shown: Shown | None = None  # the album's current page, once it has been read
+        self.known: dict[Look, Shown] = {}
+        self.exported: set[Correction] = set()
+        self.may_drop: Callable[[int], bool] = lambda _: True  # so many corrections
 
     @property
     def recognizer(self) -> Recognizer:
@@ -77,9 +89,19 @@ class Workspace(QObject):
 
     def show(self, sheet: Sheet) -> None:
         """Replace the sheet, as one step to undo."""
-        self.pictures.cancel()
-        self._remember(self._apply(sheet))
-        self._read()
+        if self.may_leave(sheet.album):
+            self.pictures.cancel()
+            self._remember(self._apply(sheet))
+            self._read()
+
+    def may_leave(self, successor: Album | None = None) -> bool:
+        """Asks before corrections go that were neither exported nor copied."""
+        now, then = (
+            {correction for _, correction in album.corrections} if album else set()
+            for album in (self.sheet.album, successor)
+        )
+        lost = now - then - self.exported
+        return not lost or self.may_drop(len(lost))
 
     def continue_with(self, sheet: Sheet, at_once: bool) -> None:
         """Replace the sheet within the latest step, as the pen moves."""
@@ -99,19 +121,71 @@ class Workspace(QObject):
         if not self.sheet.empty:
             self.show(Sheet())
 
-    def open_picture(self, source: Path | QImage) -> None:
-        self.pictures.start(picture_sheet(source), self.show)
+    def open_pictures(self, source: Sequence[Path] | QImage) -> None:
+        # Imported here because OpenCV and Pillow would slow down every start.
+        from rbf_desktop.ui.common.pictures import open_album
+
+        def done(opened: "tuple[Album, Shown]") -> None:
+            self._keep(opened[1])
+            self.change_album(opened[0])
+
+        self.pictures.start(open_album(source, self.reader), done)
+        self.opened.emit()
 
     def _read(self) -> None:
         self._soon.stop()
         with FOREGROUND:
             judge = self.recognizer.judge
             only = [name for name in self.only or () if name in judge.alphabet] or None
-            if self._reader.judge is not judge or self._reader.only != only:
-                self._reader = Reader(judge, only)
-            self.ink = self.sheet.ink(self.ink)
-            self.reading = self._reader.read([self.ink])[0]
+            if self.reader.judge is not judge or self.reader.only != only:
+                self.reader = Reader(judge, only)
+            if album := self.sheet.album:
+                self._read_page(album)
+            else:
+                self.shown, self.known = None, {}
+                self.ink = self.sheet.ink(self.ink)
+                self.reading = self.reader.read([self.ink])[0]
             self.reading_changed.emit()
+
+    def _read_page(self, album: Album) -> None:
+        """What is known of it stays in view until the new reading is there."""
+        from rbf_desktop.ui.common.pictures import read_look
+
+        shown = self.known.get(album.look)
+        if shown and shown.reader is not self.reader and shown.is_small:
+            shown = self.known[album.look] = shown.read_with(self.reader)
+        if shown is None or shown.reader is not self.reader:
+            self.pictures.start(read_look(album.look, self.reader, shown), self._receive)
+        self.ink = (shown and shown.ink) or StrokeInk(())
+        self.shown = shown
+        self.reading = (
+            album.result(shown.reader.judge, album.look, shown.reading) if shown else Reading()
+        )
+
+    def _receive(self, shown: "Shown") -> None:
+        self._keep(shown)
+        self._read()
+
+    def _keep(self, shown: "Shown") -> None:
+        self.known.pop(shown.look, None)
+        self.known = dict([*self.known.items(), (shown.look, shown)][-_REMEMBERED_PAGES:])
+
+    def change_album(self, album: Album) -> None:
+        self.show(Sheet(album=album))
+
+    def correct(self, symbols: Sequence[SymbolReading], place: Box, names: Sequence[str]) -> None:
+        """Changes the result, and teaches nothing."""
+        if album := self.sheet.album:
+            correction = Correction(place, tuple(symbol.box for symbol in symbols), tuple(names))
+            self.change_album(album.correcting(correction))
+            if names:
+                self.select_at(place)
+
+    def select_at(self, place: Box) -> None:
+        inside = (i for i, one in enumerate(self.reading.symbols) if lies_in(one.box, place))
+        index = self.selected_index
+        if index is not None and not lies_in(self.reading.symbols[index].box, place):
+            self.select(next(inside, index))
 
     @property
     def selected_index(self) -> int | None:
@@ -124,6 +198,10 @@ class Workspace(QObject):
         last = self.sheet.strokes[-1:]
         owners = (i for i, d in enumerate(symbols) if any(s is t for s in d.strokes for t in last))
         return next(owners, 0)
+
+    @property
+    def has_chosen(self) -> bool:
+        return self._chosen is not None
 
     @property
     def selected(self) -> SymbolReading | None:
@@ -141,8 +219,13 @@ class Workspace(QObject):
         if index is None:
             return
         names = [name if i == index else symbol.symbol for i, symbol in enumerate(symbols)]
+        if not symbols[index].image.any():
+            self.noticed.emit("This symbol was typed, and has no ink of its own to teach.")
+            return
+        if symbols[index].corrected and symbols[index].symbol != name:
+            self.correct([symbols[index]], symbols[index].box, [name])
         lesson = Lesson(name, symbols[index].image.copy(), symbols[index].strokes)
-        if len(symbols) <= _MOST_TAUGHT_AT_ONCE and name != UNKNOWN:
+        if len(symbols) <= _MOST_TAUGHT_AT_ONCE and name != UNKNOWN and not self.sheet.album:
             trial = Recognizer(self.recognizer.model, [lesson]).read_inks([self.ink])[0].symbols
             if len(trial) != len(symbols) or trial[index].symbol != name:
                 self.teach_text(names)  # the lesson alone would upset the grouping
@@ -207,7 +290,9 @@ class Workspace(QObject):
         """Returns the edit that reverses this one."""
         if isinstance(edit, Sheet):
             self.pen_moving = False
-            previous, self.sheet, self._chosen = self.sheet, edit, None
+            previous, self.sheet = self.sheet, edit
+            if not (edit.album and previous.album and edit.album.look == previous.album.look):
+                self._chosen = None
             return previous
         return self._edit_lessons(edit)[0]
 

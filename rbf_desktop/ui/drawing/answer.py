@@ -17,6 +17,7 @@ from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.outputs import OutputsView
 
 _LARGEST_FONT = 4.0
+_MOST_ROWS = 4
 
 
 class AnswerPanel(QWidget):
@@ -51,7 +52,7 @@ class AnswerPanel(QWidget):
         layout = column(
             row(self.answer, self.result, STRETCH, self.verdict),
             self.outputs,
-            row(label("Wrong? Press the right symbol, or ? for none."), STRETCH, self._whole),
+            row(label("Teach it the right symbol, or ? for none:"), STRETCH, self._whole),
             keys,
         )
         layout.setSpacing(theme.GAP // 2)
@@ -73,7 +74,8 @@ class AnswerPanel(QWidget):
         reading, symbol = self._workspace.reading, self._workspace.selected
         own_row = next((r for r in reading.rows if any(one is symbol for one in r)), ())
         result = outcome(text_of(own_row))
-        texts = reading.text, result.text if result else ""
+        is_long = len(reading.rows) > _MOST_ROWS  # the Read page shows the rest
+        texts = text_of(own_row) if is_long else reading.text, result.text if result else ""
         if texts != (self.answer.text(), self.result.text()):
             self.answer.setText(texts[0])
             self.result.setText(texts[1])
@@ -92,7 +94,10 @@ class AnswerPanel(QWidget):
     def _verdict(self) -> str:
         symbol, symbols = self._workspace.selected, self._workspace.reading.symbols
         if symbol is None:
-            return "" if self._workspace.sheet.empty else "no writing found"
+            is_waiting = self._workspace.sheet.empty or self._workspace.pictures.busy
+            return "" if is_waiting else "no writing found"
+        if symbol.corrected:
+            return "as you typed it"
         if symbol.symbol == UNKNOWN:
             return "not sure\nno symbol that it knows"
         percent = f"{min(math.floor(100 * symbol.confidence), 99)}%"

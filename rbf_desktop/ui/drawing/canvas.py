@@ -17,12 +17,12 @@ from PySide6.QtGui import (
 )
 
 from rbf_desktop import limits
-from rbf_desktop.ink.pieces import Box
 from rbf_desktop.ink.strokes.eraser import erase
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.common.page_painting import rectangle
 from rbf_desktop.ui.common.sheet import Sheet
 from rbf_desktop.ui.common.widgets import CENTER, Painted, describe
 from rbf_desktop.ui.common.workspace import Workspace
@@ -63,7 +63,7 @@ class Canvas(Painted):
 
     def _boxes(self) -> list[QRectF]:
         view = self._view(self._workspace.sheet)
-        return [view.mapRect(_rectangle(one.box)) for one in self._workspace.reading.symbols]
+        return [view.mapRect(rectangle(one.box)) for one in self._workspace.reading.symbols]
 
     def _symbol_at(self, place: QPointF) -> int | None:
         """A tap selects nothing where it could mean a point or a dot: low down, or near a bar."""
@@ -183,7 +183,7 @@ class Canvas(Painted):
         rim = 8 if self._workspace.sheet.picture is None else 3
         for row in reading.rows:
             frames = [
-                view.mapRect(_rectangle(one.box)).adjusted(-rim, -rim, rim, rim) for one in row
+                view.mapRect(rectangle(one.box)).adjusted(-rim, -rim, rim, rim) for one in row
             ]
             for index, (frame, symbol) in enumerate(zip(frames, row, strict=True)):
                 # Above its neighbours too, so that a point's tag covers none of their ink.
@@ -191,8 +191,8 @@ class Canvas(Painted):
                 _draw_mark(painter, frame, top, symbol, symbol is selected)
         painter.setPen(QPen(theme.muted(), 1, Qt.PenStyle.DotLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for box in reading.underlines:
-            frame = view.mapRect(_rectangle(box)).adjusted(-rim, -rim, rim, rim)
+        for box in reading.borders:
+            frame = view.mapRect(rectangle(box)).adjusted(-rim, -rim, rim, rim)
             painter.drawRoundedRect(frame, 5, 5)
             painter.drawText(frame.bottomLeft() + QPointF(0, 0.7 * _TAG), "underline")
 
@@ -217,10 +217,6 @@ def _smooth_path(stroke: Array) -> QPainterPath:
             path.quadTo(x, y, (x + next_x) / 2, (y + next_y) / 2)
     path.lineTo(points[-1][0] + 0.01, points[-1][1])  # a dot needs some length to be drawn
     return path
-
-
-def _rectangle(box: Box) -> QRectF:
-    return QRectF(box.left, box.top, box.width, box.height)
 
 
 def _draw_mark(

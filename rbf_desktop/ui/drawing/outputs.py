@@ -27,6 +27,8 @@ class OutputsView(Painted):
         )
 
     def present(self, alphabet: Alphabet, symbol: SymbolReading | None) -> None:
+        if symbol and len(symbol.outputs) != len(alphabet):  # a page that awaits the new model
+            symbol = None
         self._alphabet, self.symbol = alphabet, symbol
         pairs = (
             ((alphabet[index], symbol.outputs[index]) for index in self._shown()) if symbol else ()

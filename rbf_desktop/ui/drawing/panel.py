@@ -2,16 +2,17 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.alphabet import typed_symbol
-from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.common import proofing, theme
 from rbf_desktop.ui.common.widgets import button, column, row
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.answer import AnswerPanel
 from rbf_desktop.ui.drawing.canvas import Canvas
 from rbf_desktop.ui.drawing.only import OnlyChooser
+from rbf_desktop.ui.drawing.picture_view import PictureView
 
 
 class DrawingPanel(QWidget):
@@ -19,6 +20,10 @@ class DrawingPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self.canvas = Canvas(workspace)
+        self.picture = PictureView(workspace)
+        self._surfaces = QStackedWidget()
+        self._surfaces.addWidget(self.canvas)
+        self._surfaces.addWidget(self.picture)
         self.answer = AnswerPanel(workspace)
         self.pen = button("Pen", lambda: self._use(False), "Draw (P).", "pen")
         self.eraser = button(
@@ -47,14 +52,16 @@ class DrawingPanel(QWidget):
         ):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         bar = row(self.pen, self.eraser, (self.only, 1), self.undo, self.redo, self.clear)
-        self.setLayout(column(bar, (self.canvas, 1), self.answer))
+        self.setLayout(column(bar, (self._surfaces, 1), self.answer))
         workspace.reading_changed.connect(self._enable)
         self._enable()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys come here only while the focus is on the canvas or its buttons."""
         name = typed_symbol(event.text(), self._workspace.recognizer.alphabet)
-        if name in (*DIGITS, *SIGNS, UNKNOWN) and not event.isAutoRepeat():
+        if proofing.is_proofing_key(self._workspace, event):
+            proofing.press(self._workspace, event)
+        elif name in (*DIGITS, *SIGNS, UNKNOWN) and not event.isAutoRepeat():
             self._workspace.teach(name)
         else:
             super().keyPressEvent(event)
@@ -72,3 +79,12 @@ class DrawingPanel(QWidget):
     def _enable(self) -> None:
         self.undo.setEnabled(self._workspace.can_undo)
         self.redo.setEnabled(self._workspace.can_redo)
+        surface = self.picture if self._workspace.sheet.album else self.canvas
+        if surface is not self._surfaces.currentWidget():
+            self._surfaces.setCurrentWidget(surface)
+            self.focus_surface()
+        for tool in (self.pen, self.eraser):
+            tool.setEnabled(surface is self.canvas)
+
+    def focus_surface(self) -> None:
+        (self.picture if self._workspace.sheet.album else self.canvas).setFocus()

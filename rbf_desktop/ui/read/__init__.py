@@ -1,0 +1,1 @@
+"""The Read page: the text or table, to check, correct and export."""
