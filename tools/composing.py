@@ -17,7 +17,7 @@ from rbf_desktop.training.synthetic.templates import Template, templates
 
 LIGATURE = ""
 
-_SPACE = (0.6, 2.0)  # heights, beyond the usual gap
+_WIDEST_SPACE = 2.0  # heights, beyond the usual gap
 
 # Letters that look like a symbol: which, and their top and bottom where digits span 0 to 1.
 _LOOK_ALIKES = {
@@ -75,8 +75,10 @@ def _strokes(sketches: handwriting.Sketches) -> Strokes:
 class Composer:
     """Digits come from real writers, and all else from the templates."""
 
-    def __init__(self, lines: list[tuple[str, Line]], rng: np.random.Generator) -> None:
-        self._rng = rng
+    def __init__(
+        self, lines: list[tuple[str, Line]], rng: np.random.Generator, narrowest_space: float
+    ) -> None:
+        self._rng, self._narrowest_space = rng, narrowest_space
         hands: dict[str, dict[str, list[Strokes]]] = defaultdict(lambda: defaultdict(list))
         for writer, line in lines:
             for one in line.symbols:
@@ -141,7 +143,7 @@ class Composer:
                 shape = [s * [size * narrowing, size] for s in self._shape(character, hand)]
                 gap = rng.normal(usual_gap, 0.05 + 0.2 * abs(usual_gap))
                 if last == " ":
-                    gap = usual_gap + rng.uniform(*_SPACE)
+                    gap = usual_gap + rng.uniform(self._narrowest_space, _WIDEST_SPACE)
                 elif character.isalpha() and last.isalpha():
                     gap = rng.normal(0.4 * usual_gap, 0.05)
                 elif airy and {last, character} & set("+-×÷="):

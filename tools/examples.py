@@ -20,6 +20,7 @@ from tools.picturing import Pictured, ink_of, photographed, printed, with_specks
 
 _FREE = -1  # a piece that may join either neighbour, or be passed over
 _CLEAR_SHARE = 0.7
+_SPACE_ON_A_SCREEN, _SPACE_ON_PAPER = 0.8, 0.6  # heights; people spread out on a screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         real_lines(data / "drawings" / f"{name}.jsonl")
         for name in ("lines-train", "pendigits-train", "mouse")
     )
-    composer = Composer([*lines, *pen], rng)
+    composer = Composer([*lines, *pen], rng, _SPACE_ON_A_SCREEN)
     yield from (drawn("real lines", line) for _, line in lines)
     yield from (drawn("real digits", line, 0.6) for _, line in [*pen[::2], *mouse])
     for _ in range(900):
@@ -128,7 +129,10 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         real_lines(data / "drawings" / f"{name}.jsonl")
         for name in ("lines-train", "pendigits-train")
     )
-    composer, faces = Composer([*lines, *pen], rng), [*fonts.LEARNED, *fonts.FITTED * 4]
+    composer, faces = (
+        Composer([*lines, *pen], rng, _SPACE_ON_PAPER),
+        [*fonts.LEARNED, *fonts.FITTED * 4],
+    )
 
     def example(source: str, picture: Pictured, weight: float) -> Iterator[Example]:
         picture = with_specks(picture, rng) if rng.random() < 0.35 else picture
@@ -146,6 +150,9 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for _ in range(450):
         line = composer.line(texts.line(rng), joining=0.2)
         yield from example("composed, photographed", photographed(line, rng), 0.5)
+    for _ in range(250):
+        line = composer.line(texts.number(rng, decimals=0.7), gaps=(0.25, 0.7))
+        yield from example("spread out, photographed", photographed(line, rng), 0.6)
     for _ in range(700):
         line = composer.line(texts.number(rng), joining=0.4, gaps=(-0.03, 0.12))
         yield from example("touching, photographed", photographed(line, rng), 0.6)

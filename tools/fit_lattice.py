@@ -1,4 +1,4 @@
-"""python -m tools.fit_lattice DATA   Fits resources/lattice.json for the built-in model.
+"""python -m tools.fit_lattice DATA   Fits resources/lattice for the built-in model.
 
 The weights are those of a conditional random field: they make the true paths likely.
 """
@@ -35,6 +35,7 @@ from tools.examples import Example, drawings, pictures, true_edges
 Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true edges
 
 _STEPS = 150
+_BORROWED = 5  # each medium also learns from one in so many rows of the other
 _ROWS_TOGETHER = 300
 # Each table is the sum of a part that its rows share and one for each row. The numbers are how
 # far a weight is expected to lie from 0.
@@ -153,7 +154,7 @@ def fit(
             options={"maxiter": steps, "maxcor": 40},
         )
     print(f"loss {result.fun:.0f}, gradient {np.linalg.norm(result.jac):.1f}")
-    return replace(_unpack(result.x), spaces=_fit_spaces(cases)), result.x
+    return _unpack(result.x), result.x
 
 
 def _fit_spaces(cases: list[Case]) -> Array:
@@ -198,7 +199,7 @@ def prepare(judge: Judge, examples: list[Example]) -> list[Case]:
     return cases
 
 
-def write(weights: Weights) -> None:
+def write(weights: Weights, path: Path) -> None:
     def rounded(values: Array) -> object:
         return (values.astype(float).round(2) + 0.0).tolist()
 
@@ -215,13 +216,26 @@ def write(weights: Weights) -> None:
     }
     text = json.dumps(tables, ensure_ascii=False, indent=1)
     one_line_a_list = re.sub(r"\n\s*(?=[-\d])|(?<=\d)\n\s*", "", text)
-    resources.LATTICE_WEIGHTS.write_text(one_line_a_list + "\n", "utf-8")
+    path.write_text(one_line_a_list + "\n", "utf-8")
+
+
+def fit_medium(
+    own: list[Case],
+    other: list[Case],
+    classes: Classes,
+    start: Array | None = None,
+    steps: int = _STEPS,
+) -> tuple[Weights, Array]:
+    weights, values = fit([*own, *other[::_BORROWED]], classes, start, steps)
+    return replace(weights, spaces=_fit_spaces(own)), values
 
 
 def main() -> None:
     data, rng, judge = Path(sys.argv[1]), np.random.default_rng(0), Judge(built_in(), ())
-    examples = [*drawings(data, rng), *pictures(data, rng), *cheques(data, judge)]
-    write(fit(prepare(judge, examples), judge.readable)[0])
+    drawn = prepare(judge, list(drawings(data, rng)))
+    pictured = prepare(judge, [*pictures(data, rng), *cheques(data, judge)])
+    write(fit_medium(drawn, pictured, judge.readable)[0], resources.DRAWING_WEIGHTS)
+    write(fit_medium(pictured, drawn, judge.readable)[0], resources.PICTURE_WEIGHTS)
 
 
 if __name__ == "__main__":

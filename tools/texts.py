@@ -10,14 +10,14 @@ E h k n W Price Item Amount Sl Class Observation error Step Note volt time sec D
 _UNITS = "kg cm mm m V A mA Hz K W h M k N".split()
 
 
-def number(rng: np.random.Generator) -> str:
+def number(rng: np.random.Generator, decimals: float = 0.3) -> str:
     def digits(most: int) -> str:
         return "".join(map(str, rng.integers(10, size=rng.integers(1, most + 1))))
 
     kind = rng.random()
-    if kind < 0.55:
+    if kind < 0.85 - decimals:
         return digits(5)
-    if kind < 0.65:
+    if kind < 0.95 - decimals:
         return digits(2) + "0" * int(rng.integers(1, 4))
     if kind < 0.95:
         return digits(3) + str(rng.choice([".", ","])) + digits(3)

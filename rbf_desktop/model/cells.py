@@ -1,6 +1,7 @@
 """A reading as rows of cells, as a spreadsheet wants it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from rbf_desktop.ink.pieces import enclose
@@ -15,13 +16,14 @@ class Entry(NamedTuple):
     sure: bool = True
 
 
-def split_at_spaces(rows: Iterable[Sequence[SymbolReading]]) -> list[list[Cell]]:
-    def cells(row: Sequence[SymbolReading]) -> list[Cell]:
-        starts = [index for index, symbol in enumerate(row) if symbol.spaced or not index]
-        parts = (tuple(row[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True))
-        return [Cell(part, enclose(symbol.box for symbol in part)) for part in parts]
+def words(row: Sequence[SymbolReading]) -> list[Cell]:
+    starts = [index for index, symbol in enumerate(row) if symbol.spaced or not index]
+    parts = (tuple(row[start:stop]) for start, stop in pairwise([*starts, len(row)]))
+    return [Cell(part, enclose(symbol.box for symbol in part)) for part in parts]
 
-    return [cells(row) for row in rows]
+
+def split_at_spaces(rows: Iterable[Sequence[SymbolReading]]) -> list[list[Cell]]:
+    return [words(row) for row in rows]
 
 
 def outside_tables(reading: Reading) -> list[list[Cell]]:

@@ -11,6 +11,7 @@ from rbf_desktop.ink.layout.cues import Band, cues
 from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.rows import Rows, find_rows
 from rbf_desktop.ink.layout.scores import Classes
+from rbf_desktop.ink.layout.weights import Weights, fitted
 from rbf_desktop.ink.pieces import Group, Ink, Mark, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.judge import Judge
@@ -37,6 +38,10 @@ class Candidates:
     @cached_property
     def cues(self) -> tuple[Array, Band]:
         return cues(self.lattice, self.classes.by_kind(self.outputs))
+
+    @property
+    def weights(self) -> Weights:
+        return fitted(self.lattice.pen > 0)
 
 
 def candidates(judge: Judge, rows: Sequence[tuple[Ink, Lattice]], seen: Seen) -> list[Candidates]:

@@ -8,7 +8,6 @@ import numpy as np
 from rbf_desktop.ink.layout.paths import cheapest_path
 from rbf_desktop.ink.layout.scores import NEVER, handicaps, scores, shape_cues, skippable
 from rbf_desktop.ink.layout.trellis import Graph, symbol_chances
-from rbf_desktop.ink.layout.weights import fitted
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.candidates import Candidates
 from rbf_desktop.recognition.judge import Judge
@@ -38,7 +37,7 @@ def log_odds(judge: Judge, row: Candidates, allowed: Array) -> tuple[Array, Arra
     if "/" in names and "1" in names and not allowed[names.index("/")]:
         outputs = outputs.copy()
         outputs[:, names.index("1")] += outputs[:, names.index("/")].clip(0)
-    symbols, skips = scores(row.cues[0], shape_cues(outputs), judge.readable, fitted())
+    symbols, skips = scores(row.cues[0], shape_cues(outputs), judge.readable, row.weights)
     # A point or a minus that may not be read is still there, and will stand as "?".
     unwanted = np.where([name in _CONSPICUOUS for name in names], _UNWANTED, NEVER)
     symbols = symbols + handicaps(row.lattice)[:, None] + np.where(allowed, 0, unwanted)
@@ -48,12 +47,12 @@ def log_odds(judge: Judge, row: Candidates, allowed: Array) -> tuple[Array, Arra
 def decode(
     judge: Judge, rows: Sequence[Candidates], allowed: Array, prior: Array | float = 0.0
 ) -> list[list[Choice]]:
-    """`allowed` has a flag for each readable class, and `prior` log-odds."""
+    """Rows of one medium. `allowed` has a flag for each readable class, and `prior` log-odds."""
     odds = [_as_taught(judge, row, *log_odds(judge, row, allowed), allowed) for row in rows]
     symbols, skips = map(np.concatenate, zip(*odds, strict=True))
     graph = Graph([row.lattice for row in rows])
     chances, passes, _ = symbol_chances(
-        graph, symbols + prior, skips, judge.readable.by_token, fitted()
+        graph, symbols + prior, skips, judge.readable.by_token, rows[0].weights
     )
     bounds = np.cumsum([len(row.outputs) for row in rows])[:-1]
     parts = zip(rows, np.split(chances, bounds), np.split(passes.sum(axis=1), bounds), strict=True)

@@ -37,7 +37,8 @@ def read_row(
     edges = [choice.edge for choice in chosen]
     kept = [judge.readable.names[choice.label] for choice in chosen]
     confidences = np.minimum(_with_specks(path), _own_doubt(judge, row, chosen, allowed))
-    spaces = np.append(0, space_chances(row.lattice.boxes[edges], row.cues[1].height[edges], kept))
+    boxes, heights = row.lattice.boxes[edges], row.cues[1].height[edges]
+    spaces = np.append(0, space_chances(boxes, heights, kept, row.weights))
     confidences *= np.where(row.lessons[edges] >= 0, 1, np.maximum(spaces, 1 - spaces))
 
     def known(label: int) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from rbf_desktop.ink.pieces import Box, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.cells import words
 from rbf_desktop.model.reading import Cell, SymbolReading, Table
 
 Row = Sequence[SymbolReading]
@@ -15,12 +16,6 @@ Row = Sequence[SymbolReading]
 _SPACE_IN_A_CELL = 1.3  # heights
 _FAR_ROWS = 4.0  # heights of blank between two rows, which end a table
 _ROWS_FOR_A_COLUMN = 0.2  # of all its rows
-
-
-def words(row: Row) -> list[Cell]:
-    starts = [index for index, symbol in enumerate(row) if symbol.spaced or not index]
-    parts = (tuple(row[start:stop]) for start, stop in pairwise([*starts, len(row)]))
-    return [Cell(part, enclose(symbol.box for symbol in part)) for part in parts]
 
 
 def closed_up(symbols: Row) -> tuple[SymbolReading, ...]:
@@ -61,7 +56,7 @@ def with_tables(rows: Sequence[Row]) -> tuple[list[tuple[SymbolReading, ...]], l
 def _aligned_tables(rows: Sequence[Row]) -> list[Table]:
     lines = [words(row) for row in rows] if len(rows) > 1 else []
     tables = [table for block in _blocks(lines) for table in _tables(block)]
-    return sorted(tables, key=lambda table: -len(table.rows) * len(table.rows[0]))
+    return sorted(tables, key=lambda table: -table.size)
 
 
 def _is_number(word: Cell) -> bool:

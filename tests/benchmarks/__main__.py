@@ -4,12 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import accuracy, comparison, files, tables
+from tests.benchmarks import accuracy, comparison, files, lines, pages, tables
 from tests.benchmarks.processes import run_module
 
 SECTIONS = {
     "comparison": comparison.report,
     "accuracy": accuracy.report,
+    "lines": lines.report,
+    "pages": pages.report,
     "tables": tables.report,
     "files": files.report,
     "window": lambda data, scratch: print(run_module("window", scratch).output),

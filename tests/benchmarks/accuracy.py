@@ -75,7 +75,10 @@ def _pictures(model, data):
     wrong = sum(model.read_picture(file).text != file.parent.name for file in files)
     line("pictures", f"{wrong} of {len(files)} wrong")
     files = sorted((data / "pictures-of-numbers").iterdir())
-    wrong = sum(model.read_picture(file).text != file.stem.replace("-", "\n") for file in files)
+    wrong = sum(
+        model.read_picture(file).text.replace(" ", "") != file.stem.replace("-", "\n")
+        for file in files
+    )
     line("pictures-of-numbers", f"{wrong} of {len(files)} wrong")
     scans = np.load(data / "scans" / "swiss.npz")
     wrong = drain(evaluate(model, [data / "scans" / "swiss.npz"])).wrong
@@ -88,10 +91,10 @@ def report(data, scratch):
     model, test = Recognizer.load(), data / "drawings" / "pendigits-test.jsonl"
     header("What", "Measured")
     line("MNIST test", drain(evaluate(model)).headline())
-    for name in ("pendigits-train", "pendigits-test", "numbers"):
+    for name in ("pendigits-train", "pendigits-test", "numbers", "mouse"):
         result = drain(evaluate(model, [data / "drawings" / f"{name}.jsonl"]))
         line(name, result.headline())
-        if name != "numbers":
+        if "pendigits" in name:
             split = f"split {(result.answers == OTHER).mean():.2%}"
             line("", f"{split}; not sure {result.unsure:.2%}; ECE {result.calibration_error:.2%}")
     line(

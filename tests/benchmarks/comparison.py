@@ -24,12 +24,16 @@ OURS = {
 MNIST_PEN = 2.4  # a system that knows only MNIST reads strokes of MNIST's width best
 
 
+def _digits(model, images):
+    return model.judge.choose(model.judge(images).outputs, range(10))[0]
+
+
 def _systems(scratch):
     """Each one's name, its training process, and a function from images to digits."""
     for name, options in OURS.items():
         outcome = run_command("train", "-o", scratch / "m.rbf", *options)
         model = Recognizer.load(scratch / "m.rbf")
-        yield name, outcome, lambda images, model=model: model.outputs(images).argmax(axis=1)
+        yield name, outcome, lambda images, model=model: _digits(model, images)
     for name in PEERS:
         if "CNN" not in name or find_spec("torch"):
             outcome = run_module("peers", name, scratch / "peer")
@@ -57,7 +61,9 @@ def report(data, scratch):
         if batch < 2:
             batch = median_time(lambda read=read: read(mnist.images), 9)
         single = median_time(lambda read=read: read(mnist.images[:1]), 101)
-        pen_error = 100 * (read(_images(pen.strokes, name)) != np.array(pen.texts, int)).mean()
+        pen_error = (
+            100 * (read(_images(pen.strokes, name)) != np.array(pen.texts, int).ravel()).mean()
+        )
         points[name] = outcome.seconds, mnist_error, pen_error
         cost = f"{outcome.seconds:.1f} s", f"{outcome.megabytes:,.0f} MB"
         speed = f"{batch:.3f} s", f"{1000 * single:.2f} ms"

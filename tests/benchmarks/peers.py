@@ -111,8 +111,10 @@ def train(name, path):
     if "styles" in name:
         from rbf_desktop.training.synthetic.samples import draw_samples
 
-        more = drain(draw_samples(preset("best").styles, 0, np.random.default_rng(0)))
-        images, labels = np.concatenate([images, more[0]]), np.concatenate([labels, more[1]])
+        more = drain(draw_samples(preset("best").styles, np.random.default_rng(0)))
+        is_digit = (more[1] >= 0) & (more[1] < 10)
+        images = np.concatenate([images, more[0][is_digit]])
+        labels = np.concatenate([labels, more[1][is_digit]])
     path.write_bytes(pickle.dumps(PEERS[name]().fit(pixels(images), labels)))
 
 

@@ -60,7 +60,7 @@ def rest(seconds):
     longest_stall(lambda: time.perf_counter() > end)
 
 
-def pen_latency(user, texts=("20275", "83946", "10857")):
+def pen_latency(user, texts=("20275", "83946", "10857"), size=120):
     """From each mouse move until the new answer is painted, in ms at the 99th percentile."""
     times = []
 
@@ -71,7 +71,7 @@ def pen_latency(user, texts=("20275", "83946", "10857")):
 
     for text in texts:
         user.click("clear")
-        for stroke in write(text, 25, 30, 80, 120):
+        for stroke in write(text, 25, 10, 80, size):
             dense = [
                 np.interp(np.linspace(0, len(stroke) - 1, 40), range(len(stroke)), v)
                 for v in stroke.T
@@ -107,6 +107,7 @@ def measure_training(user):
 def measure(user, scratch):
     rest(2)
     line("Pen to answer", pen_latency(user))
+    line("Pen to answer, 20 symbols", pen_latency(user, ["3.14+(208-56)×7=1967"], 38))
     user.tab("Explain")
     line("Pen to answer, Explain open", pen_latency(user))
     lessons = [

@@ -9,6 +9,7 @@ import pytest
 from rbf_desktop import Recognizer
 from rbf_desktop.cli import main
 from rbf_desktop.ui.app import system_libraries
+from tests.paper import TABLE, save_pages, table
 from tests.writing import coverage, paint, write
 
 
@@ -145,3 +146,25 @@ def test_data_that_reads_well_only_transposed_stops_the_command(run, digits, dig
         status, _, err = run(*words)
         assert (status, advice in err) == (1, True)
     assert run("evaluate", swapped, "--transpose")[0] == 0
+
+
+def test_predict_gives_pages_and_tables(run, tmp_path):
+    table().save(tmp_path / "table.png")
+    scan = save_pages(tmp_path / "scan.pdf", "42", "7", "385")
+    objects = list(map(json.loads, run("predict", tmp_path, "--json")[1].splitlines()))
+    assert [(one["page"], one["tables"]) for one in objects] == [
+        (1, []),
+        (2, []),
+        (3, []),
+        (1, [TABLE]),
+    ]
+    assert run("predict", scan)[1].splitlines()[1] == f"{scan}, page 2: 7"
+
+
+def test_predict_writes_a_spreadsheet_and_nothing_else(run, tmp_path):
+    table().save(picture := tmp_path / "table.png")
+    assert run("predict", picture, "-o", tmp_path / "out.csv")[0] == 0
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == list(map(",".join, TABLE))
+    before = picture.read_bytes()
+    status, _, err = run("predict", picture, "-o", picture)
+    assert (status, ".csv or .xlsx" in err, picture.read_bytes()) == (1, True, before)

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
-from rbf_desktop import RBFError
-from rbf_desktop.storage.pictures import open_picture
+from rbf_desktop import RBFError, limits
+from rbf_desktop.storage.pictures import count_pages, open_pages, open_picture
+from tests.paper import save_pages
 from tests.writing import coverage, paint
 
 
@@ -25,3 +28,34 @@ def test_bad_pictures(tmp_path):
 def test_an_array_that_is_no_picture_is_refused(shape):
     with pytest.raises(RBFError, match="an array of shape"):
         open_picture(np.zeros(shape))
+
+
+@pytest.mark.parametrize("name", ["scan.pdf", "scan.TIFF"])
+def test_every_page_is_read(builtin, tmp_path, name):
+    path = save_pages(tmp_path / name, "42", "7", "385")
+    assert [page.text for page in builtin.read_pages(path)] == ["42", "7", "385"]
+    assert builtin.read_picture(path.rename(tmp_path / "no suffix")).text == "42\n7\n385"
+
+
+def test_frames_and_thumbnails_are_no_pages(tmp_path):
+    assert count_pages(save_pages(tmp_path / "a.gif", "4", "7")) == 1
+    with TiffImagePlugin.AppendingTiffWriter(tmp_path / "a.tif", True) as file:
+        for side, kind in ((10, 1), (90, 0)):
+            Image.new("L", (side, side)).save(file, "TIFF", tiffinfo={254: kind})
+            file.newFrame()
+    assert [page.size for page in open_pages(tmp_path / "a.tif")] == [(90, 90)]
+
+
+@pytest.mark.parametrize("name", ["scan.pdf", "scan.tif"])
+def test_too_many_pages_and_cut_files_are_refused(tmp_path, monkeypatch, name):
+    path = save_pages(tmp_path / name, "4", "7", "8")
+    monkeypatch.setattr(limits, "PAGES", 2)
+    with pytest.raises(RBFError, match="too many pages: the limit is 2"):
+        count_pages(path)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(RBFError, match="cut off"):
+        list(open_pages(path))
+
+
+def test_heic_opens(builtin):
+    assert builtin.read_picture(Path(__file__).parents[1] / "fixtures" / "2027.heic").text == "2027"

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rbf_desktop.ink.layout.weights import fitted
+from rbf_desktop.ink.layout.weights import Weights
 from rbf_desktop.runtime.arrays import Array, sigmoid
 
 # In heights of the digits.
@@ -40,11 +40,11 @@ def space_cues(widths: Array, symbols: Sequence[str]) -> Array:
     )
 
 
-def space_chances(boxes: Array, heights: Array, symbols: Sequence[str]) -> Array:
+def space_chances(boxes: Array, heights: Array, symbols: Sequence[str], weights: Weights) -> Array:
     """For each symbol but the first, that a space stands before it."""
     widths = gaps(boxes, heights, symbols)
     cues = space_cues(widths, symbols)
-    chances = sigmoid(cues @ fitted().spaces)
+    chances = sigmoid(cues @ weights.spaces)
     for index, (left, right) in enumerate(pairwise(symbols)):
         if left not in _SIGNS and right not in _SIGNS:
             continue
@@ -58,7 +58,7 @@ def space_chances(boxes: Array, heights: Array, symbols: Sequence[str]) -> Array
         elif right in _OPERATORS:
             is_space = width > _APART
         elif left in _POINTS or right in _POINTS:
-            is_space = (cues[index] - [0, _APART_FROM_A_POINT, 0]) @ fitted().spaces > 0
+            is_space = (cues[index] - [0, _APART_FROM_A_POINT, 0]) @ weights.spaces > 0
         else:
             is_space = chances[index] > 0.5
         chances[index] = is_space

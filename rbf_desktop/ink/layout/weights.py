@@ -1,4 +1,4 @@
-"""The fitted weights of the lattice, from resources/lattice.json."""
+"""The fitted weights of the lattice, from resources/lattice."""
 
 import json
 from dataclasses import dataclass
@@ -28,8 +28,9 @@ class Weights:
 
 
 @cache
-def fitted() -> Weights:
-    tables = json.loads(resources.LATTICE_WEIGHTS.read_text("utf-8"))
+def fitted(is_picture: bool) -> Weights:
+    file = resources.PICTURE_WEIGHTS if is_picture else resources.DRAWING_WEIGHTS
+    tables = json.loads(file.read_text("utf-8"))
     cues = [np.hstack([tables["cues"][role][cue] for cue in (*CURVES, *FLAGS)]) for role in ROLES]
     return Weights(
         np.array(cues).T,

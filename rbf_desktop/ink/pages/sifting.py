@@ -108,7 +108,7 @@ def _borders(patches: list[Patch], shape: tuple[int, ...], writing: Writing) -> 
     """Frames and rings around writing, brackets and lines beside it, and the picture's edge."""
     boxes = np.array([patch.box for patch in patches], float).reshape(-1, 4)
     heights = boxes[:, 3] - boxes[:, 1]
-    at_edge: Array = (boxes[:, :2] <= 0).any(axis=1) | (boxes[:, 2:] >= shape[::-1]).any(axis=1)
+    at_edge = np.asarray(((boxes[:, :2] <= 0) | (boxes[:, 2:] >= shape[::-1])).any(axis=1))
     has_clear_writing = bool((~at_edge & (heights > 0.6 * writing.height)).any())
     borders = set()
     for index, patch in enumerate(patches):

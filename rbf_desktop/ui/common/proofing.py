@@ -33,11 +33,18 @@ def read_region(workspace: Workspace, region: Box | None) -> None:
 
 
 def next_doubt(workspace: Workspace) -> None:
-    symbols, now = workspace.reading.symbols, workspace.selected_index or 0
-    doubts = [index for index, symbol in enumerate(symbols) if not symbol.sure]
-    if doubts:
-        is_first_jump = not workspace.has_chosen
-        workspace.select(next((i for i in doubts if i > now or is_first_jump), doubts[0]))
+    """Those in tables come first, and the words around them last."""
+    reading = workspace.reading
+    cells = (cell for table in reading.tables for row in table.rows for cell in row)
+    indices = {id(symbol): index for index, symbol in enumerate(reading.symbols)}
+    in_tables = [indices[id(symbol)] for cell in cells for symbol in cell.symbols]
+    order = list(dict.fromkeys([*in_tables, *indices.values()]))
+    if workspace.has_chosen and workspace.selected_index is not None:
+        after = order.index(workspace.selected_index) + 1
+        order = order[after:] + order[:after]
+    symbols = reading.symbols
+    if doubts := [index for index in order if not symbols[index].sure]:
+        workspace.select(doubts[0])
     elif symbols:
         workspace.noticed.emit("Nothing on this page is in doubt.")
 
@@ -45,7 +52,6 @@ def next_doubt(workspace: Workspace) -> None:
 def confirm(workspace: Workspace) -> None:
     """The selected symbol is right as it stands; on to the next doubt."""
     if (symbol := workspace.selected) and not symbol.sure:
-        workspace.select(workspace.selected_index or 0)
         workspace.correct([symbol], symbol.box, [symbol.symbol])
     next_doubt(workspace)
 

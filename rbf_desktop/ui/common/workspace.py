@@ -184,8 +184,9 @@ class Workspace(QObject):
     def select_at(self, place: Box) -> None:
         inside = (i for i, one in enumerate(self.reading.symbols) if lies_in(one.box, place))
         index = self.selected_index
-        if index is not None and not lies_in(self.reading.symbols[index].box, place):
-            self.select(next(inside, index))
+        if index is not None:
+            is_there = lies_in(self.reading.symbols[index].box, place)
+            self.select(index if is_there else next(inside, index))
 
     @property
     def selected_index(self) -> int | None:

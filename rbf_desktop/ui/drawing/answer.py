@@ -99,7 +99,7 @@ class AnswerPanel(QWidget):
         if symbol.corrected:
             return "as you typed it"
         if symbol.symbol == UNKNOWN:
-            return "not sure\nno symbol that it knows"
+            return "not sure\nno known symbol"
         percent = f"{min(math.floor(100 * symbol.confidence), 99)}%"
         if not symbol.sure:
             other = "no symbol" if symbol.alternative == UNKNOWN else symbol.alternative

@@ -28,7 +28,8 @@ class _Model(QAbstractTableModel):
 
     def present(self, cells: Cells) -> None:
         columns = max(map(len, cells), default=0)
-        if (len(cells), columns) == (len(self._cells), self._columns):  # the view keeps its place
+        has_same_shape = (len(cells), columns) == (len(self._cells), self._columns)
+        if columns and has_same_shape:  # the view keeps its place
             self._cells = cells
             self.dataChanged.emit(self.index(0, 0), self.index(len(cells) - 1, columns - 1))
         else:

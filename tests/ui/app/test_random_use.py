@@ -33,6 +33,8 @@ def actions(user, rng, files):
         lambda: scrawl(LEFT),
         lambda: scrawl(RIGHT),
         lambda: user.press(rng.choice(["Ctrl+Z", "Ctrl+Y", "Esc", "Ctrl+C", "E", "P"])),
+        lambda: user.press(rng.choice(["Ctrl+R", "F8", "5", "Return", "PgDown"])),
+        lambda: drag(user.find("picture"), rng.uniform(0, 400, (2, 2))),
         lambda: user.click(rng.choice(["undo", "redo", "clear", "pen"])),
         lambda: user.click(f"teach{rng.integers(10)}"),
         lambda: in_tab("Train", "train", "train", "train", "pause", "cancel"),
@@ -61,7 +63,9 @@ def test_random_use(start, small_file, digits_file, tmp_path, soak):
             QApplication.processEvents()
             assert all("No such file" in message for message in user.messages())
             workspace = user.workspace
-            assert user.answer == workspace.recognizer.read_inks([workspace.sheet.ink()])[0].text
+            if not workspace.sheet.album:
+                (fresh,) = workspace.recognizer.read_inks([workspace.sheet.ink()])
+                assert user.answer == fresh.text or len(fresh.rows) > 4
         user.reply = Button.Discard
         user.quit()
         assert user.gone

@@ -73,8 +73,8 @@ def test_a_tap_is_a_point_and_a_sum_shows_its_result(user):
 def test_a_doubtful_answer_looks_doubtful(user):
     user.draw("4")
     sure = user.find("answer").palette().windowText().color()
-    user.draw("M", x=140)
-    assert (user.answer, user.verdict[:8]) == ("4?", "not sure")
+    user.draw("M", x=300)
+    assert (user.answer, user.verdict[:8]) == ("4 ?", "not sure")
     assert user.find("answer").palette().windowText().color() != sure
     assert user.find("answer").font().italic()
 
@@ -122,7 +122,7 @@ def test_pictures_are_dropped_pasted_and_taught(user, tmp_path):
     user.drop(path)
     user.wait_for(user.workspace.pictures)
     assert user.answer == "42\n17"
-    user.press("9")
+    user.click("teach9")
     assert user.answer == "92\n17"
     assert user.tab("Explain").contributions.explanation.answer.symbol == "9"
     paint(coverage("8")).save(path)
