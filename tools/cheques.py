@@ -22,6 +22,13 @@ _BETWEEN = ".,-="
 _HOPELESS = 0.08  # the network's output for a digit; below it, the cut is likely wrong
 
 
+def _is_clear_dot(lattice: Lattice, edge: int) -> bool:
+    piece, *others = lattice.groups[edge]
+    is_low = piece.box.bottom > np.median(lattice.piece_boxes[:, 3]) - 0.3 * lattice.height
+    is_solid = piece.faintness < 0.35 and min(piece.box.width, piece.box.height) >= lattice.pen
+    return bool(not others and piece.ink is piece.whole and is_low and is_solid)
+
+
 def cheques(data: Path, judge: Judge) -> Iterator[Example]:
     """The odd rows. The even ones are left for measuring."""
     with (data / "cheques" / "labels.csv").open(encoding="utf-8") as file:
@@ -41,6 +48,10 @@ def cheques(data: Path, judge: Judge) -> Iterator[Example]:
             extras = {LIGATURE: skips[edge].max()} | {
                 name: symbols[edge, names.index(name)] for name in _BETWEEN
             }
+            if _is_clear_dot(
+                lattice, edge
+            ):  # or the weights would teach themselves to pass it over
+                del extras[LIGATURE]
             extra = max(extras, key=extras.__getitem__)
             for done in range(len(digits) + 1):
                 moves = [

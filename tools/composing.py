@@ -106,6 +106,8 @@ class Composer:
         if character not in SIGNS:
             return strokes
         middle = np.concatenate(strokes).mean(axis=0)
+        if character == "." and rng.random() < 0.4:  # a mere touch of the pen
+            strokes = (middle[None],)
         size = np.exp(rng.normal(-0.18 if character == "/" else -0.05, 0.14))
         drop = rng.normal(-0.07 if character in ".," else 0, 0.1)
         return tuple((stroke - middle) * size + middle + np.array([0, drop]) for stroke in strokes)

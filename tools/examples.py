@@ -82,7 +82,7 @@ def true_edges(
         return None
     symbols, skips = np.zeros((len(lattice.groups), len(names)), bool), skippable(lattice)
     reached = {0}
-    for edge in np.argsort(lattice.starts, kind="stable"):
+    for edge in np.argsort(lattice.starts[: lattice.plausible], kind="stable"):
         inside = owner[lattice.firsts[edge] : lattice.ends[edge]]
         own = set(inside.tolist()) - {_FREE}
         skips[edge] &= not own
@@ -150,8 +150,8 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for _ in range(450):
         line = composer.line(texts.line(rng), joining=0.2)
         yield from example("composed, photographed", photographed(line, rng), 0.5)
-    for _ in range(250):
-        line = composer.line(texts.number(rng, decimals=0.7), gaps=(0.25, 0.7))
+    for _ in range(400):
+        line = composer.line(texts.number(rng, decimals=0.5), gaps=(0.2, 0.8))
         yield from example("spread out, photographed", photographed(line, rng), 0.6)
     for _ in range(700):
         line = composer.line(texts.number(rng), joining=0.4, gaps=(-0.03, 0.12))

@@ -37,6 +37,7 @@ Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true ed
 _STEPS = 150
 _BORROWED = 5  # each medium also learns from one in so many rows of the other
 _ROWS_TOGETHER = 300
+_WITHOUT_TRUE_SPACES = ("cheques", "spread out, photographed")
 # Each table is the sum of a part that its rows share and one for each row. The numbers are how
 # far a weight is expected to lie from 0.
 _PARTS = {
@@ -170,7 +171,7 @@ def _fit_spaces(cases: list[Case]) -> Array:
         own = space_cues(gaps(boxes, row.cues[1].height[nearest], names), names)
         for place, index in enumerate(kept[1:]):
             if (
-                example.source != "cheques"
+                example.source not in _WITHOUT_TRUE_SPACES
                 and names[place] in DIGITS
                 and names[place + 1] in DIGITS
             ):

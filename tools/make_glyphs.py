@@ -4,7 +4,11 @@ import numpy as np
 
 from rbf_desktop import resources
 from rbf_desktop.ink.image import SMALLEST_FULL_SIZE
+from rbf_desktop.ink.pages.paper import Strength
+from rbf_desktop.ink.pages.sifting import sift
+from rbf_desktop.ink.pages.sizes import measure_writing
 from rbf_desktop.ink.pictures.frame import crop, frame
+from rbf_desktop.ink.pictures.patches import merged
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 from tools import fonts
@@ -12,6 +16,7 @@ from tools import fonts
 _LETTERS = "AEFHKLMNPRTUVWYadefhkmnpruvwy%#&"  # those that resemble no symbol
 _SIZES = (14, 20, 30, 56, 24, 36)
 _BLUR = 0.085  # of the size, at most: a photo may be out of focus
+_HEAVY_BLUR = (0.05, 0.1)
 _EDGE = (0.3, 0.5)  # of the ink's strength, below which a picture's ink is cut off
 
 
@@ -23,6 +28,17 @@ def _glyph(character: str, name: str, size: int, rng: np.random.Generator) -> Ar
     return frame(crop(ink * (ink > rng.uniform(*_EDGE) * ink.max())), least)
 
 
+def _out_of_focus(digit: str, name: str, rng: np.random.Generator) -> Array:
+    """As the stages of a page find it, which sharpen such ink."""
+    size = int(rng.integers(22, 34))
+    ink = fonts.printed(digit, fonts.font(name, size), rng.uniform(*_HEAVY_BLUR) * size)
+    grainy = (ink * (150 / ink.max()) + rng.normal(0, 3, ink.shape)).clip(0).astype(np.uint8)
+    strength = Strength(grainy, 12)
+    writing = measure_writing(strength)
+    patches = sift(strength, writing).writing if writing else []
+    return frame(merged(patches).ink) if patches else _out_of_focus(digit, name, rng)
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     orders = [(d, name, size) for name in fonts.LEARNED for d in DIGITS for size in _SIZES]
@@ -32,8 +48,11 @@ def main() -> None:
         for name in (*fonts.LEARNED, *fonts.SCRIPTS, *fonts.SCRIPTS)
         for letter in _LETTERS
     ]
-    images = np.array([_glyph(*order, rng) for order in orders])
-    symbols = [UNKNOWN if character in _LETTERS else character for character, _, _ in orders]
+    blurred = [(digit, name) for name in fonts.LEARNED for digit in (*DIGITS, *"6689889")]
+    images = np.array(
+        [*(_glyph(*o, rng) for o in orders), *(_out_of_focus(*o, rng) for o in blurred)]
+    )
+    symbols = [UNKNOWN if name in _LETTERS else name for name, *_ in (*orders, *blurred)]
     # Sixteen gray levels read the same, and pack to half the size.
     levels = (images / 17 + 0.5).astype(np.uint8) * 17
     np.savez_compressed(resources.GLYPHS, images=levels, symbols=symbols)

@@ -33,9 +33,9 @@ def photographed(line: Line, rng: np.random.Generator) -> Pictured:
         np.concatenate(line.strokes).min(axis=0),
         np.ptp(np.concatenate(line.strokes), axis=0),
     )
-    height = rng.uniform(20, 50)
+    height = rng.uniform(20, 60)
     scale = height / max(np.median(heights) if heights else span.max(), 0.3 * span[1], 1e-9)
-    pen = max(height * rng.uniform(0.04, 0.13), 1.3)
+    pen = max(height * rng.uniform(0.03, 0.13), 1.3)
 
     def placed(points: Array) -> Array:
         return np.asarray((points - corner) * scale + height / 2)
@@ -44,7 +44,7 @@ def photographed(line: Line, rng: np.random.Generator) -> Pictured:
     for stroke in line.strokes:
         path = (placed(np.concatenate([stroke[:1], stroke])) * 2 * 2**_SUBPIXELS).astype(np.int32)
         is_dot = np.ptp(stroke, axis=0).max() * scale < pen
-        width = round(2 * pen * (rng.uniform(0.75, 1.6) if is_dot else 1))
+        width = round(2 * pen * (rng.choice([0.8, 1, 1, 1.4, 2.2]) if is_dot else 1))
         cv2.polylines(fine, [path], False, (230,), width, cv2.LINE_8, _SUBPIXELS)
     levels = cv2.GaussianBlur(
         cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
@@ -89,15 +89,18 @@ def with_specks(picture: Pictured, rng: np.random.Generator) -> Pictured:
         list(picture.points),
     )
     height, width = levels.shape
+    baseline = np.median([own[:, 1].max() for own in points])
     for _ in range(rng.poisson(rng.choice([1, 1, 4]) * (1 + 0.6 * width / height))):
         size = rng.integers(1, 4, 2) + (rng.random(2) < 0.25) * rng.integers(0, height // 7 + 1)
         left, top = rng.integers([width, height] - size)
         if not levels[
             max(top - 3, 0) : top + size[1] + 3, max(left - 3, 0) : left + size[0] + 3
         ].any():
-            levels[top : top + size[1], left : left + size[0]] = picture.levels.max() * rng.uniform(
-                0.3, 0.75 if size.max() > 2 else 1
-            )
+            # A dark one on the baseline would be a point, for all that anyone could tell.
+            is_on_baseline = abs(top - baseline) < 0.13 * height
+            darkest = 0.6 if is_on_baseline or size.max() > 5 else 1
+            strength = picture.levels.max() * rng.uniform(0.25, darkest)
+            levels[top : top + size[1], left : left + size[0]] = strength
             symbols.append(LIGATURE)
             spaced.append(False)
             points.append(np.linspace([left, top], size + np.array([left, top]), 5))

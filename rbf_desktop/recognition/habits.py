@@ -11,7 +11,7 @@ from rbf_desktop.recognition.decoding import SKIPPED, Choice, decode
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.runtime.arrays import Array
 
-_FEWEST = 20  # symbols that tell of habits
+_FEWEST = 12  # symbols that tell of habits
 _CLEAR = 0.95
 _USUAL_DIGIT, _USUAL_SIGN, _USUAL_UNKNOWN = 0.08, 0.03, 0.08  # shares of all symbols
 _STRONGEST = 3.0  # log-odds
@@ -23,7 +23,7 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
     if len(chosen) < _FEWEST:
         return paths
-    prior = _rarities(judge, chosen) + _decimal_mark(judge, paths)
+    prior = _rarities(judge, chosen) + _decimal_mark(judge, paths) + _prose(judge, chosen)
     again = []
     for first, second in zip(paths, decode(judge, rows, allowed, prior), strict=True):
         before = {(choice.edge, choice.label): choice.confidence for choice in first}
@@ -47,6 +47,17 @@ def _rarities(judge: Judge, chosen: list[Choice]) -> Array:
     usual = np.where(judge.readable.kinds <= 1, _USUAL_DIGIT, _USUAL_SIGN)
     usual[names.index(UNKNOWN)] = _USUAL_UNKNOWN
     return np.asarray(np.log((counts + 0.3) / (usual * len(chosen) + 0.3)).clip(-_STRONGEST, 0))
+
+
+def _prose(judge: Judge, chosen: list[Choice]) -> Array:
+    """Among words and no clear digit, what looks like a digit is a letter too."""
+    is_unknown = np.array(judge.readable.names) == UNKNOWN
+    labels = [choice.label for choice in chosen]
+    is_clear = np.array([choice.confidence > _CLEAR for choice in chosen])
+    has_digits = (is_clear & (judge.readable.kinds[labels] <= 1)).any()
+    return np.asarray(
+        _STRONGEST * is_unknown * (not has_digits and is_unknown[labels].mean() > 0.5)
+    )
 
 
 def _decimal_mark(judge: Judge, paths: list[list[Choice]]) -> Array:

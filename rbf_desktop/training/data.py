@@ -17,12 +17,13 @@ from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.progress import Budget, Progress, Steps, within
 from rbf_desktop.storage.datasets.dataset import Drawings, Images, read_labels
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
-from rbf_desktop.training.synthetic.fragments import fragments
+from rbf_desktop.training.synthetic.fragments import cut_out, fragments
 from rbf_desktop.training.synthetic.samples import CLASSES, NO_CLASS, draw_samples
 
 _STYLES = "drawn styles"
 _MOST_HELD_OUT = 3000
 _FRAGMENTS = 0.2  # for each drawn digit
+_CUT_OUT = 0.2
 _SMALL_SHARE = 0.05
 _MOST_REPEATS = 20
 
@@ -84,8 +85,11 @@ def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[list[Images]
         drawing = draw_samples(settings.styles, rng)
         images, labels = yield from within(drawing, middle, 1, "drawing styles")
         cuts = fragments(sets[0].images, sets[0].labels, round(_FRAGMENTS * settings.styles), rng)
-        labels = np.append(labels, np.full(len(cuts), NO_CLASS, labels.dtype))
-        sets.append(Images(_STYLES, np.concatenate([images, cuts]), labels, CLASSES))
+        scarred, digits = cut_out(
+            sets[0].images, sets[0].labels, round(_CUT_OUT * settings.styles), rng
+        )
+        labels = np.concatenate([labels, np.full(len(cuts), NO_CLASS), digits], dtype=labels.dtype)
+        sets.append(Images(_STYLES, np.concatenate([images, cuts, scarred]), labels, CLASSES))
     return sets
 
 

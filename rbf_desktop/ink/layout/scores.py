@@ -11,7 +11,7 @@ from rbf_desktop.runtime.arrays import Array
 
 NEVER = -200.0  # a score
 
-_IMPLAUSIBLE = -25.0
+_IMPLAUSIBLE = -120.0  # below the sum over any row that is also tried as one symbol
 _LARGEST_SPECK = 0.45  # of the row's height
 _FLOOR = 0.05  # lower outputs tell no more
 

@@ -20,6 +20,8 @@ _CROSSED = 0.45  # of a grid's other rules, at least
 _BORDER_CROSSED = 0.6
 _OPEN_END = 0.65  # of a cell: by so much must rules go on to make a cell without a border
 _REGULAR = 0.18
+_FEWEST_REGULAR = 4  # rows and columns
+_WHOLE = 0.85  # of the usual rule's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +102,10 @@ def crossings(level: list[Rule], upright: list[Rule], height: float) -> Array:
 
 
 def find_grids(level: list[Rule], upright: list[Rule], height: float) -> list[Grid]:
-    level, upright = _mended(level, height, _BREAK), _mended(upright, height, _BREAK)
+    return _connected(_mended(level, height, _BREAK), _mended(upright, height, _BREAK), height)
+
+
+def _connected(level: list[Rule], upright: list[Rule], height: float) -> list[Grid]:
     sets = Sets(len(level) + len(upright))
     for one, other in np.argwhere(crossings(level, upright, height)).tolist():
         sets.join(one, len(level) + other)
@@ -152,12 +157,72 @@ def _grid(level: list[Rule], upright: list[Rule], height: float) -> list[Grid]:
         of_rows, of_columns = _surplus(kept), _surplus(kept.T)
         if min(of_rows.min(), of_columns.min()) >= 0:
             whole = Grid([level[i] for i in rows], [upright[i] for i in columns])
-            return [_with_open_ends(_evened(part)) for part in _parts(whole)]
+            parts = [_evened(_without_strays(part)) for part in _parts(whole)]
+            parts = [_with_open_ends(_with_borders(part, level, upright)) for part in parts]
+            # A margin's line may have tied other grids to this one.
+            others = (
+                [
+                    rule
+                    for rule in own
+                    if whole.cells_of(_middle(rule, turned))[0, 0] < 0 and rule not in used
+                ]
+                for own, used, turned in (
+                    (level, whole.level, False),
+                    (upright, whole.upright, True),
+                )
+            )
+            found = _connected(next(others), next(others), height)
+            return parts + [grid for grid in found if min(grid.shape) > 1]
         if of_rows.min() < of_columns.min():
             rows = np.delete(rows, of_rows.argmin())
         else:
             columns = np.delete(columns, of_columns.argmin())
     return []
+
+
+def _middle(rule: Rule, is_upright: bool) -> Array:
+    point = np.array([[np.median(rule.along), np.median(rule.across)]])
+    return point[:, ::-1] if is_upright else point
+
+
+def _without_strays(grid: Grid) -> Grid:
+    """Blurred digits above one another make a broken line, in the middle of a regular cell."""
+    families = []
+    for rules, pitches in zip((grid.level, grid.upright), grid.pitches(), strict=True):
+        drawn = np.array([len(rule.along) for rule in rules])
+        halves_a_cell = np.abs((pitches[1:] + pitches[:-1]) / np.median(pitches) - 1) < _REGULAR
+        is_stray = np.pad(halves_a_cell, 1) & (drawn < _WHOLE * np.median(drawn))
+        families.append([rule for rule, stray in zip(rules, is_stray, strict=True) if not stray])
+    return Grid(families[0], families[1])
+
+
+def _with_borders(grid: Grid, level: list[Rule], upright: list[Rule]) -> Grid:
+    """Where rules have faded in a last row, its border is still one pitch away and as long."""
+    if min(grid.shape) < _FEWEST_REGULAR:
+        return grid
+    heights, widths = grid.pitches()
+    return Grid(
+        _bordered(grid.level, level, grid.upright, float(np.median(heights))),
+        _bordered(grid.upright, upright, grid.level, float(np.median(widths))),
+    )
+
+
+def _bordered(own: list[Rule], spare: list[Rule], crossing: list[Rule], pitch: float) -> list[Rule]:
+    places, slack = np.array([np.median(rule.across) for rule in crossing]), _REGULAR * pitch
+
+    def beyond(last: Rule, step: float) -> list[Rule]:
+        middles = last.at(places) + step / 2
+        running_on = sum(rule.misses(m) < slack for rule, m in zip(crossing, middles, strict=True))
+        inner = places[1:-1]
+        return [
+            rule
+            for rule in spare
+            if running_on > 2
+            and rule.misses(inner).max() < slack
+            and np.abs(rule.at(inner) - last.at(inner) - step).max() < slack
+        ][:1]
+
+    return [*beyond(own[0], -pitch), *own, *beyond(own[-1], pitch)]
 
 
 def _parts(grid: Grid) -> list[Grid]:
@@ -191,7 +256,7 @@ def _evened(grid: Grid) -> Grid:
     """Among many equal squares, a crease is no rule, and a rule that has faded is still there."""
     pitches = grid.pitches()
     pitch = float(np.median(np.concatenate(pitches)))
-    if min(grid.shape) < 4 or any(
+    if min(grid.shape) < _FEWEST_REGULAR or any(
         np.mean(np.abs(own / pitch - 1) < _REGULAR) < 0.5 for own in pitches
     ):
         return grid

@@ -165,6 +165,6 @@ def _grain(strength: Array, inside: Array | None) -> tuple[int, float]:
     """The paper's level and its standard deviation, from the faint half, where no ink is."""
     counts = histogram(strength, inside).cumsum()
     low, middle = np.searchsorted(counts, counts[-1] * np.array([0.1, 0.45])).tolist()
-    if 2 * middle > strength.max():  # bold writing covers that half too
+    if 2 * middle > strength.max() and 2 * low < middle:  # bold writing covers that half too
         return low, 0.0
     return middle, (middle - low) / 1.15

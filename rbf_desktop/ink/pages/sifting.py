@@ -21,6 +21,7 @@ _SOFT = 0.2  # the pen's width, in heights of the writing
 _SPECK = 0.3
 _NEAR = 0.9  # a speck so close to a symbol may be a point
 _TALL = 2.3
+_RIM = 0.08
 _TWO_ROWS = 1.65
 
 
@@ -123,7 +124,24 @@ def _borders(patches: list[Patch], shape: tuple[int, ...], writing: Writing) -> 
             or _is_line(patch, writing)
         ) or (at_edge[index] and _is_margin(patch, shape, writing, has_clear_writing)):
             borders.add(patch)
-    return borders
+    return borders | _cropped_off(patches, boxes, shape, writing)
+
+
+def _cropped_off(
+    patches: list[Patch], boxes: Array, shape: tuple[int, ...], writing: Writing
+) -> set[Patch]:
+    """What the picture's top or bottom edge has left of a row or a rule beside the writing."""
+    _, top, _, bottom = boxes.T
+    heights, rim = bottom - top, _RIM * writing.height
+    is_whole = (top > 0) & (bottom < shape[0]) & (heights > 0.6 * writing.height)
+    if is_whole.sum() < 3:
+        return set()
+    first, last = np.percentile(top[is_whole], 10), np.percentile(bottom[is_whole], 90)
+    is_above = (top <= rim) & (bottom < first + 0.15 * writing.height)
+    is_flat = boxes[:, 2] - boxes[:, 0] > 1.5 * heights  # which a comma is not
+    is_below = (bottom >= shape[0] - rim) & (top > last - 0.15 * writing.height) & is_flat
+    is_remnant = (is_above | is_below) & (heights < 0.6 * writing.height)
+    return {patch for patch, remnant in zip(patches, is_remnant, strict=True) if remnant}
 
 
 def _encloses(patch: Patch, others: Array) -> bool:

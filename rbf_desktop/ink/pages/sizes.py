@@ -13,6 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 LOWEST = 7  # pixels: less is no symbol
 
 _MOSTLY = 0.5
+_FEW = 30  # marks
 _MESH = 3.5  # a symbol's strokes are no longer than this many times its width and height
 
 
@@ -29,8 +30,11 @@ def measure_writing(strength: Strength) -> Writing | None:
     peak, coarse = int(strength.levels.max()), None
     while peak > strength.floor:
         found, plain = _above(strength, 0.45 * peak)
-        if plain < _MOSTLY and (darker := _above(strength, 0.68 * peak))[1] > _MOSTLY:
-            return darker[0]  # the ruling is half as dark as the writing
+        # Ruling that is half as dark as the writing makes a mesh, or leaves crumbs.
+        if found and (plain < _MOSTLY or found.marks < _FEW):
+            darker, share = _above(strength, 0.68 * peak)
+            if darker and share > _MOSTLY and (plain < _MOSTLY or darker.height > 3 * found.height):
+                return darker
         if found and plain:
             # Only crumbs of the writing reach the strength of a much darker speck.
             if found.level > 0.85 * peak or 0.45 * peak <= 0.8 * strength.floor:
@@ -66,8 +70,8 @@ def _typical(levels: Array, labels: Array, chosen: Array, heights: Array) -> Wri
     mask = np.append(False, chosen).view(np.uint8).take(labels)
     counts = histogram(levels, mask).cumsum()
     own = heights[chosen]
-    # A tall mark counts for more than a crumb, but one alone must not outweigh the writing.
-    weights = own.clip(0, np.sort(own)[-3] if len(own) > 5 else np.inf)
+    # A tall mark counts for more than a crumb, but a few must not outweigh the writing.
+    weights = own.clip(0, np.sort(own)[-max(len(own) // 8, 3)] if len(own) > 5 else np.inf)
     usual, tall = (weighted_quantile(own, weights, share) for share in (0.5, 0.85))
     level = int(np.searchsorted(counts, 0.75 * counts[-1]))
     return Writing(level, stroke_width(mask), usual, min(tall, 2 * usual), len(own))

@@ -1,4 +1,4 @@
-"""Wrong cuts through touching digits: a part of one, or one with a part of the next."""
+"""Cuts through touching digits: wrong ones, and right ones with their scars."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from rbf_desktop.runtime.arrays import Array
 
 # The other parts are symbols in their own right: the right of an 8 is a 3, and of a 4 a 1.
 _LEFT_PARTS, _RIGHT_PARTS = (0, 2, 3, 5, 8), (0, 2, 5, 6)
+_SCAR = (-1.8, 2.0)  # pixels by which a right cut misses a digit's edge, outward
 _APART = 12  # pixels between the middles of two touching digits
 
 
@@ -39,3 +40,24 @@ def fragments(images: Array, digits: Array, count: int, rng: np.random.Generator
             pair() * (left_of(5, 8) & ~left_of(-8, -5)),
         ]
     )
+
+
+def cut_out(
+    images: Array, digits: Array, count: int, rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Digits that have lost a sliver to a neighbour, or kept one of it. Zeros touch most often."""
+    odds = np.select([digits == 0, digits == 1], [3.0, 0.3], 1.0)
+    chosen, neighbours = rng.choice(len(digits), (2, count), p=odds / odds.sum())
+    own, columns = images[chosen], np.arange(SIDE)
+    for _ in range(2):  # the right side, and then mirrored the left
+        others = images[rng.permutation(neighbours)]
+        edge = SIDE - 1 - (own.max(axis=1) > 127)[:, ::-1].argmax(axis=1)
+        shift = edge - (others.max(axis=1) > 127).argmax(axis=1)
+        moved = np.take_along_axis(others, (columns - shift[:, None, None]).clip(0, SIDE - 1), 2)
+        reach = np.where(
+            digits[chosen] == 1, rng.uniform(0, 1.5, count), rng.uniform(*_SCAR, count)
+        )
+        kept = (1 + (edge + reach)[:, None, None] - columns).clip(0, 1)
+        touches = rng.random((count, 1, 1)) < 0.7
+        own = np.where(touches, np.maximum(own, moved) * kept, own).astype(np.uint8)[..., ::-1]
+    return own, digits[chosen]

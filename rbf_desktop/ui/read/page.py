@@ -161,15 +161,9 @@ class ReadPanel(QWidget):
         self._show_work()
         if reading is not self._reading:
             self._list_blocks(reading)
-        has_moved = (
-            box := symbol.box if symbol and workspace.has_chosen else None
-        ) != self._followed
-        self._followed = box
-        if (
-            has_moved
-            and workspace.has_chosen
-            and not self._holds_selection(self.blocks.currentText())
-        ):
+        chosen = symbol.box if symbol and workspace.has_chosen else None
+        has_moved, self._followed = chosen != self._followed, chosen
+        if has_moved and chosen and not self._holds_selection(self.blocks.currentText()):
             self.blocks.setCurrentText(next(filter(self._holds_selection, self._blocks), _ALL_TEXT))
         self._show_block(follow=has_moved or not workspace.sheet.album)
 
