@@ -23,7 +23,7 @@ from rbf_desktop.training.synthetic.samples import CLASSES, NO_CLASS, draw_sampl
 _STYLES = "drawn styles"
 _MOST_HELD_OUT = 3000
 _FRAGMENTS = 0.2  # for each drawn digit
-_CUT_OUT = 0.2
+_CUT_OUT = 0.14
 _SMALL_SHARE = 0.05
 _MOST_REPEATS = 20
 
