@@ -1,6 +1,6 @@
 """A page is read twice: the second time, with the habits that it showed the first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +12,10 @@ from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.runtime.arrays import Array
 
 _FEWEST = 12  # symbols that tell of habits
-_CLEAR = 0.95
+_CLEAR, _LIKELY = 0.95, 0.7
+_NEARLY_ALL = 0.8
+_ROWS_AROUND = 4  # heights
+_IN_A_COLUMN = 5.0  # log-odds against a word
 _USUAL_DIGIT, _USUAL_SIGN, _USUAL_UNKNOWN = 0.08, 0.03, 0.08  # shares of all symbols
 _STRONGEST = 3.0  # log-odds
 
@@ -24,6 +27,7 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     if len(chosen) < _FEWEST:
         return paths
     prior = _rarities(judge, chosen) + _decimal_mark(judge, paths) + _prose(judge, chosen)
+    prior = prior + np.concatenate(list(_columns(judge, rows, paths)))
     again = []
     for first, second in zip(paths, decode(judge, rows, allowed, prior), strict=True):
         before = {(choice.edge, choice.label): choice.confidence for choice in first}
@@ -49,15 +53,41 @@ def _rarities(judge: Judge, chosen: list[Choice]) -> Array:
     return np.asarray(np.log((counts + 0.3) / (usual * len(chosen) + 0.3)).clip(-_STRONGEST, 0))
 
 
+def _clear_digits(judge: Judge, paths: list[list[Choice]]) -> list[list[Choice]]:
+    kinds = judge.readable.kinds
+    return [
+        [c for c in path if c.label != SKIPPED and kinds[c.label] <= 1 and c.confidence > _LIKELY]
+        for path in paths
+    ]
+
+
+def _columns(
+    judge: Judge, rows: Sequence[Candidates], paths: list[list[Choice]]
+) -> Iterator[Array]:
+    """For each row's edges: ink with digits both above and below it is no word."""
+    is_unknown = np.array(judge.readable.names) == UNKNOWN
+    pairs = zip(rows, _clear_digits(judge, paths), strict=True)
+    digits = np.concatenate([row.lattice.boxes[[c.edge for c in own]] for row, own in pairs])
+    x, y = (digits[:, :2] + digits[:, 2:]).T / 2
+    for row in rows:
+        height, (left, top, right, bottom) = row.lattice.height, row.lattice.boxes.T[..., None]
+        near = (y > top.min() - _ROWS_AROUND * height) & (y < bottom.max() + _ROWS_AROUND * height)
+        is_in_line = (x[near] > left - height / 2) & (x[near] < right + height / 2)
+        above, below = (
+            (is_in_line & side).any(axis=1) for side in (y[near] < top, y[near] > bottom)
+        )
+        yield -_IN_A_COLUMN * np.outer(above & below, is_unknown)
+
+
 def _prose(judge: Judge, chosen: list[Choice]) -> Array:
-    """Among words and no clear digit, what looks like a digit is a letter too."""
+    """Among words and no clear digit, a digit is likely a letter too; among digits, the reverse."""
     is_unknown = np.array(judge.readable.names) == UNKNOWN
     labels = [choice.label for choice in chosen]
-    is_clear = np.array([choice.confidence > _CLEAR for choice in chosen])
-    has_digits = (is_clear & (judge.readable.kinds[labels] <= 1)).any()
-    return np.asarray(
-        _STRONGEST * is_unknown * (not has_digits and is_unknown[labels].mean() > 0.5)
-    )
+    is_digit = judge.readable.kinds[labels] <= 1
+    has_digits = (is_digit & [choice.confidence > _CLEAR for choice in chosen]).any()
+    is_prose = not has_digits and is_unknown[labels].mean() > 0.5
+    is_numbers = is_digit.mean() > _NEARLY_ALL
+    return np.asarray(_STRONGEST * is_unknown * (int(is_prose) - int(is_numbers)))
 
 
 def _decimal_mark(judge: Judge, paths: list[list[Choice]]) -> Array:

@@ -15,6 +15,7 @@ _MINOR = 0.55  # a lower mark hangs on to its neighbour, and does not carry the 
 _DOT = 0.3
 _MINOR_REACH = 2.5
 _OUTSIDE = 0.45  # how far above or below its neighbour a dot or a bar may lie
+_HIGH = 0.8  # as much farther counts a neighbour whose top a dot is at
 _LEVEL = 0.45  # of the lower mark: the part that must be level with the other
 _OVERSIZE = 2.6  # times the typical height
 _RULE = 2.2  # an underline's length, in heights of what it underlines
@@ -227,7 +228,9 @@ def _hosts(boxes: _Boxes, can_carry: Array, is_dot: Array) -> tuple[Array, Array
             across < _MINOR_REACH
         )
         near |= _hangs(mark, host, _MINOR) | (level & (mark.bar | is_dot[rows, None]) & is_small)
-        costs = np.where(near, across.clip(0) + 4 * down.clip(0), np.inf)
+        # Between two tight rows, a point or a comma belongs to the upper one.
+        is_high = ~mark.bar & (mark.top < host.top) & (mark.bottom < host.top + host.height / 3)
+        costs = np.where(near, across.clip(0) + 4 * down.clip(0) + _HIGH * is_high, np.inf)
         best = np.arange(len(costs)), costs.argmin(axis=1)
         hosts[rows] = np.where(near[best], carriers[best[1]], -1)
         inside[rows] = (down[best] < -0.9 * ratio[best]) & ~is_small[best]

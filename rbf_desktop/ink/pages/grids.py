@@ -18,10 +18,10 @@ _BREAK = 1.2  # a longer gap parts two rules, unless the grid goes on around it
 
 _CROSSED = 0.45  # of a grid's other rules, at least
 _BORDER_CROSSED = 0.6
-_OPEN_END = 0.65  # of a cell: by so much must rules go on to make a cell without a border
+_OPEN_END = 0.8  # of a cell: by so much must rules go on to make a cell without a border
 _REGULAR = 0.18
 _FEWEST_REGULAR = 4  # rows and columns
-_WHOLE = 0.85  # of the usual rule's length
+_WHOLE, _OVERLONG = 0.85, 1.3  # of the usual rule's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,16 +106,35 @@ def find_grids(level: list[Rule], upright: list[Rule], height: float) -> list[Gr
 
 
 def _connected(level: list[Rule], upright: list[Rule], height: float) -> list[Grid]:
-    sets = Sets(len(level) + len(upright))
-    for one, other in np.argwhere(crossings(level, upright, height)).tolist():
-        sets.join(one, len(level) + other)
-    grids = []
-    for members in sets.all():
-        own_level = [level[i] for i in members if i < len(level)]
-        own_upright = [upright[i - len(level)] for i in members if i >= len(level)]
-        if min(len(own_level), len(own_upright)) >= 2:
+    """A few overlong rules, such as a margin's, serve each grid that they touch and tie none."""
+    crossed, grids = crossings(level, upright, height), []
+    for rows, columns in _meshes(crossed, np.arange(len(level)), np.arange(len(upright))):
+        ties = _overlong(level, rows), _overlong(upright, columns)
+        parts = _meshes(crossed, np.setdiff1d(rows, ties[0]), np.setdiff1d(columns, ties[1]))
+        if sum(min(map(len, part)) >= _FEWEST_REGULAR for part in parts) < 2:
+            parts = [(rows, columns)]
+        for own_rows, own_columns in parts:
+            own_level = [level[i] for i in rows[crossed[np.ix_(rows, own_columns)].any(axis=1)]]
+            own_upright = [
+                upright[i] for i in columns[crossed[np.ix_(own_rows, columns)].any(axis=0)]
+            ]
             grids += _grid(_mended(own_level, height, 3), _mended(own_upright, height, 3), height)
     return grids
+
+
+def _meshes(crossed: Array, rows: Array, columns: Array) -> list[tuple[Array, Array]]:
+    """Among these rules, the sets that hang together, with at least two in each direction."""
+    sets = Sets(len(rows) + len(columns))
+    for one, other in np.argwhere(crossed[np.ix_(rows, columns)]).tolist():
+        sets.join(one, len(rows) + other)
+    members = map(np.sort, sets.all())
+    found = [(rows[m[m < len(rows)]], columns[m[m >= len(rows)] - len(rows)]) for m in members]
+    return [mesh for mesh in found if min(map(len, mesh)) >= 2]
+
+
+def _overlong(rules: list[Rule], among: Array) -> Array:
+    lengths = np.array([rules[index].length for index in among])
+    return np.asarray(among[lengths > _OVERLONG * np.percentile(lengths, 80)])
 
 
 def _mended(rules: list[Rule], height: float, gap: float) -> list[Rule]:
@@ -157,32 +176,13 @@ def _grid(level: list[Rule], upright: list[Rule], height: float) -> list[Grid]:
         of_rows, of_columns = _surplus(kept), _surplus(kept.T)
         if min(of_rows.min(), of_columns.min()) >= 0:
             whole = Grid([level[i] for i in rows], [upright[i] for i in columns])
-            parts = [_evened(_without_strays(part)) for part in _parts(whole)]
-            parts = [_with_open_ends(_with_borders(part, level, upright)) for part in parts]
-            # A margin's line may have tied other grids to this one.
-            others = (
-                [
-                    rule
-                    for rule in own
-                    if whole.cells_of(_middle(rule, turned))[0, 0] < 0 and rule not in used
-                ]
-                for own, used, turned in (
-                    (level, whole.level, False),
-                    (upright, whole.upright, True),
-                )
-            )
-            found = _connected(next(others), next(others), height)
-            return parts + [grid for grid in found if min(grid.shape) > 1]
+            parts = (_evened(_without_strays(part)) for part in _parts(whole))
+            return [_with_open_ends(_with_borders(part, level, upright)) for part in parts]
         if of_rows.min() < of_columns.min():
             rows = np.delete(rows, of_rows.argmin())
         else:
             columns = np.delete(columns, of_columns.argmin())
     return []
-
-
-def _middle(rule: Rule, is_upright: bool) -> Array:
-    point = np.array([[np.median(rule.along), np.median(rule.across)]])
-    return point[:, ::-1] if is_upright else point
 
 
 def _without_strays(grid: Grid) -> Grid:
@@ -218,7 +218,9 @@ def _bordered(own: list[Rule], spare: list[Rule], crossing: list[Rule], pitch: f
             rule
             for rule in spare
             if running_on > 2
+            and rule.strength > last.strength / 2
             and rule.misses(inner).max() < slack
+            and np.abs(rule.along[[0, -1]] - last.along[[0, -1]]).min() < pitch / 2
             and np.abs(rule.at(inner) - last.at(inner) - step).max() < slack
         ][:1]
 

@@ -123,16 +123,9 @@ def _page(found: Scan, writing: Writing) -> Page:
     # A table's writing has a size and a strength of its own, whatever is printed around it.
     regions = _split(rest, grids[0]) if grids and min(grids[0].shape) > 2 else [rest]
     measured = [(region, left if region is rest else measure_writing(region)) for region in regions]
+    cell_height = float(np.median(grids[0].pitches()[0])) if len(regions) > 1 else 0.0
     sifted = [
-        (
-            sift(
-                region,
-                own,
-                region is regions[0] is not rest
-                and own.height < 0.8 * np.median(grids[0].pitches()[0]),
-            ),
-            own,
-        )
+        (sift(region, own, cell_height * (region is regions[0])), own)
         for region, own in measured
         if own and own.level > _AS_DARK * left.level
     ]

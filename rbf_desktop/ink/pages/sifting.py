@@ -11,11 +11,13 @@ from rbf_desktop.ink.pages.paper import Strength
 from rbf_desktop.ink.pages.sizes import LOWEST, Writing
 from rbf_desktop.ink.pictures.cuts import parted_rows
 from rbf_desktop.ink.pictures.patches import Patch, components, merged
+from rbf_desktop.ink.pieces import Box
 from rbf_desktop.runtime.arrays import Array
 
 _EDGE = 0.36  # of the ink's strength nearby: where a stroke ends
 _CORE = 0.27  # of the writing's strength: what every real stroke reaches somewhere
 _FAINT_HEIGHT = 24
+_FEWEST_IN_ROWS = 12  # marks
 _SOFT = 0.2  # the pen's width, in heights of the writing
 # In heights of the writing.
 _SPECK = 0.3
@@ -23,6 +25,7 @@ _NEAR = 0.9  # a speck so close to a symbol may be a point
 _TALL = 2.3
 _RIM = 0.08
 _TWO_ROWS = 1.65
+_BESIDE = 12
 
 
 class Sifted(NamedTuple):
@@ -30,7 +33,8 @@ class Sifted(NamedTuple):
     borders: list[Patch]
 
 
-def sift(strength: Strength, writing: Writing, in_cells: bool = False) -> Sifted:
+def sift(strength: Strength, writing: Writing, cell_height: float = 0.0) -> Sifted:
+    """A mark that fits into a cell of the page's grid is never taken for two rows."""
     patches, writing = _mended(_patches(strength, writing), writing)
     is_faint = (
         writing.level < 2.5 * strength.floor and max(strength.levels.shape) > 4 * _FAINT_HEIGHT
@@ -42,16 +46,32 @@ def sift(strength: Strength, writing: Writing, in_cells: bool = False) -> Sifted
     limits.check(len(large), limits.PICTURE_MARKS, "separate marks")
     borders = _borders(large, strength.levels.shape, writing)
     kept = [patch for patch in large if patch not in borders]
-    if len(kept) > 12 and not in_cells:
-        tall = max(_TWO_ROWS * writing.height, 1.35 * writing.tall)
-        kept = [
-            part
-            for p in kept
-            for part in (parted_rows(p, writing.height) if p.box.height > tall else [p])
-        ]
+    if len(kept) > _FEWEST_IN_ROWS:
+        kept = _with_rows_parted(kept, writing, cell_height)
     strokes = set(large)
     dots = _near([patch for patch in patches if patch not in strokes], kept, writing)
     return Sifted(kept + dots, [patch for patch in large if patch in borders])
+
+
+def _with_rows_parted(patches: list[Patch], writing: Writing, cell_height: float) -> list[Patch]:
+    """A tall mark is two rows that touch, if it outgrows all writing or stands beside two rows."""
+    left, top, right, bottom = np.array([patch.box for patch in patches], float).T
+    is_ordinary = np.abs(np.log((bottom - top) / writing.height)) < 0.35
+    middles = (top + bottom) / 2
+
+    def is_two_rows(box: Box) -> bool:
+        if box.height <= max(_TWO_ROWS * writing.height, 1.2 * cell_height):
+            return False
+        is_near = np.maximum(left - box.right, box.left - right) < _BESIDE * writing.height
+        places = (middles[is_ordinary & is_near] - box.top) / box.height
+        has_both = all((np.abs(places - place) < 0.17).any() for place in (0.22, 0.78))
+        return has_both or box.height > 1.35 * writing.tall
+
+    return [
+        part
+        for patch in patches
+        for part in (parted_rows(patch, writing.height) if is_two_rows(patch.box) else [patch])
+    ]
 
 
 def _patches(strength: Strength, writing: Writing) -> list[Patch]:
@@ -70,7 +90,9 @@ def _patches(strength: Strength, writing: Writing) -> list[Patch]:
     ink = cv2.bitwise_and(levels, cv2.compare(levels, cv2.LUT(nearby, edges), cv2.CMP_GT))
     core = cv2.threshold(ink, max(_CORE * writing.level, floor), 255, cv2.THRESH_BINARY)[1]
     if ruled is not None:
-        core = cv2.min(core, cv2.compare(ink, ruled, cv2.CMP_GT))
+        # A point on a dark rule is not twice as dark, but it is as dark as the writing.
+        remains = np.clip(0.7 * writing.level, 0.6 * np.arange(256), np.arange(256))
+        core = cv2.min(core, cv2.compare(ink, cv2.LUT(ruled, remains.astype(np.uint8)), cv2.CMP_GT))
     smallest = max(round(0.3 * writing.pen**2), 2)
     return components(ink, core, smallest, 3 * limits.PICTURE_MARKS)
 
@@ -244,7 +266,7 @@ def _near(dots: list[Patch], strokes: list[Patch], writing: Writing) -> list[Pat
     # On a dusty page, a point must be more than the dust far from all writing.
     is_dusty = (~is_near).sum() > max(len(strokes) / 4, 4)
     least = 1.3 * np.percentile(masses[~is_near], 90) if is_dusty else 0
-    least = min(least, 0.6 * writing.level * writing.pen**2)
+    least = min(least, 0.4 * writing.level * writing.pen**2)
     return [
         dot for dot, near, mass in zip(dots, is_near, masses, strict=True) if near and mass > least
     ]

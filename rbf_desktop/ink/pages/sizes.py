@@ -13,7 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 LOWEST = 7  # pixels: less is no symbol
 
 _MOSTLY = 0.5
-_FEW = 30  # marks
+_FEW, _LONE = 30, 3  # marks
 _MESH = 3.5  # a symbol's strokes are no longer than this many times its width and height
 
 
@@ -33,7 +33,8 @@ def measure_writing(strength: Strength) -> Writing | None:
         # Ruling that is half as dark as the writing makes a mesh, or leaves crumbs.
         if found and (plain < _MOSTLY or found.marks < _FEW):
             darker, share = _above(strength, 0.68 * peak)
-            if darker and share > _MOSTLY and (plain < _MOSTLY or darker.height > 3 * found.height):
+            was_crumbs = darker and darker.height > 3 * found.height and darker.marks <= _LONE
+            if share > _MOSTLY and (plain < _MOSTLY or was_crumbs):
                 return darker
         if found and plain:
             # Only crumbs of the writing reach the strength of a much darker speck.

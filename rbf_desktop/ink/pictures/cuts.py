@@ -55,7 +55,7 @@ def parted_rows(patch: Patch, height: float) -> list[Patch]:
     """Symbols of neighbouring rows that touch, each `height` tall; or else the patch."""
     tall, width = patch.ink.shape
     count = round(tall / height / 1.1)
-    if count < 2 or patch.length < 1.9 * tall or width > 12 * height or patch.pen > height / 4:
+    if count < 2 or patch.length < 1.5 * tall or width > 12 * height or patch.pen > height / 4:
         return [patch]
     cost = cv2.resize(
         (patch.ink > 0).astype(np.float32), (_ROWS // 2, tall), interpolation=cv2.INTER_AREA

@@ -13,8 +13,8 @@ from rbf_desktop.ink.pieces import Box, Mark, enclose
 
 Cells = dict[tuple[int, int], list[Mark]]
 
-_ON_A_RULE = 0.13  # of a row's height
-_SPECKS = 0.42  # of the writing's height
+_ON_A_RULE, _BESIDE_A_RULE = 0.13, 0.23  # of a row's height
+_SPECKS, _THIN = 0.42, 0.35  # of the writing's height
 _UNRULED_ROWS = 3
 
 
@@ -79,18 +79,17 @@ def sort_into_cells(grid: Grid, marks: list[Mark]) -> tuple[Cells, list[Mark]]:
 
 
 def without_remains(grid: Grid, cells: Cells, page: Page) -> Cells:
-    """Without what is left of the rules: thin marks that lie on one, and faint crumbs."""
+    """Without what is left of the rules: thin marks that lie on one, and crumbs beside one."""
     marks = [mark for own in cells.values() for mark in own]
     boxes = np.array([mark.box for mark in marks], float)
-    on_a_rule = grid.distances((boxes[:, :2] + boxes[:, 2:]) / 2) < _ON_A_RULE * np.median(
-        grid.pitches()[0]
-    ).clip(0, 2.5 * page.height)
-    sides = np.sort(boxes[:, 2:] - boxes[:, :2]) / page.height
-    is_remnant = (
-        on_a_rule & (sides[:, 0] < 0.35) & ((sides[:, 1] > 0.3) | (len(marks) < 2 * len(cells)))
-    )
-    is_faint = np.array([mark.pieces[0].faintness for mark in marks]) > 0.5
-    is_remnant |= is_faint & (sides[:, 1] < 0.8) & (len(marks) < 2 * len(cells))
+    row_height = np.median(grid.pitches()[0]).clip(0, 2.5 * page.height)
+    distances = grid.distances((boxes[:, :2] + boxes[:, 2:]) / 2) / row_height
+    shorter, longer = np.sort(boxes[:, 2:] - boxes[:, :2]).T / page.height
+    is_remnant = (distances < _ON_A_RULE) & (shorter < _THIN) & (longer > 0.3)
+    if len(marks) < 2 * len(cells):  # a symbol to a cell, so there are no points or signs to lose
+        is_faint = np.array([mark.pieces[0].faintness for mark in marks]) > 0.5
+        is_crumb = (shorter < _THIN) | (longer < 0.6)
+        is_remnant |= (is_faint & (longer < 0.8)) | (is_crumb & (distances < _BESIDE_A_RULE))
     remains = {mark for mark, flag in zip(marks, is_remnant, strict=True) if flag}
     return {place: [mark for mark in own if mark not in remains] for place, own in cells.items()}
 

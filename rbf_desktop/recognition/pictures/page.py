@@ -48,14 +48,13 @@ def read_page(reader: Reader, page: Page) -> Reading:
         for row in layout.rows
         if is_writing(row, page) and not (row[0] in bars and len(free) > _MANY_MARKS)
     ]
-    in_cells = [row for lines in grids for line in lines for cell in line for row in cell.rows]
-    read = dict(
-        zip(
-            map(id, [*loose, *in_cells]),
-            reader.read_rows(page.ink, [*loose, *in_cells], page.height),
-            strict=True,
-        )
-    )
+    # Each table has habits of its own.
+    in_cells = ([row for line in lines for cell in line for row in cell.rows] for lines in grids)
+    read = {
+        id(row): symbols
+        for part in (loose, *in_cells)
+        for row, symbols in zip(part, reader.read_rows(page.ink, part, page.height), strict=True)
+    }
 
     rows = [
         reader.as_fraction_bar(read[id(row)]) if row[0] in bars else read[id(row)]
