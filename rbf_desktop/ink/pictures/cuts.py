@@ -9,6 +9,7 @@ from rbf_desktop.runtime.arrays import Array
 _WIDE = 0.8  # of the height
 _ROWS = 24
 _SIDESTEP = 0.1
+_LOOP = 3.0  # the cost of crossing one, where ink costs 1
 _NARROWEST = 0.15  # of the height
 _MOST_INK = 0.7  # of the height: what a cut may cross
 _TALL_SIDE, _WIDE_SIDE = 0.45, 0.4  # each side of a cut is one or the other
@@ -23,6 +24,8 @@ def slices(patch: Patch) -> list[tuple[Patch, float]]:
     solid = cv2.threshold(patch.ink, 0.4 * patch.strength, 255, cv2.THRESH_BINARY)[1]
     cost = cv2.resize(solid, (columns, _ROWS), interpolation=cv2.INTER_AREA) / 255
     paths, totals = _seams(cost)
+    walls = _walls(solid, columns)
+    paths, totals = np.hstack([walls, paths]), np.append(np.zeros(walls.shape[1]), totals)
 
     inked = cost > 0.1
     firsts = np.where(inked.any(axis=1), inked.argmax(axis=1), columns)[:, None]
@@ -49,6 +52,23 @@ def slices(patch: Patch) -> list[tuple[Patch, float]]:
     severed = [0.0, *(cost[np.arange(_ROWS), paths[:, seam]].sum() * scale for seam in chosen)]
     parts = ((patch.ink * (sides == side), cut) for side, cut in enumerate(severed))
     return [(cropped(part, patch.top, patch.left), cut) for part, cut in parts if part.any()]
+
+
+def _walls(solid: Array, columns: int) -> Array:
+    """Paths down the middle of the ink between two loops. The least ink would go round it."""
+    outside = np.pad(solid, 1)
+    cv2.floodFill(outside, None, (0, 0), (255,))
+    holes = cv2.resize(~outside[1:-1, 1:-1], (columns, _ROWS), interpolation=cv2.INTER_AREA) / 255
+    counts = (holes > 0.5).cumsum(axis=1)
+    if counts[:, -1].max() < 2 * _NARROWEST * _ROWS:
+        return np.empty((_ROWS, 0), int)
+    depth = cv2.resize(cv2.distanceTransform(np.pad(solid, 1), cv2.DIST_L2, 3), (columns, _ROWS))
+    paths, totals = _seams(_LOOP * holes + (depth > 0.3) * (1 - 0.7 * depth / max(depth.max(), 1)))
+    before = np.take_along_axis(counts, paths, axis=1)
+    is_between = (np.minimum(before, counts[:, -1:] - before) >= 2).sum(axis=0) >= _ROWS / 5
+    avoids_loops = np.take_along_axis(holes, paths, axis=1).sum(axis=0) < 1
+    chosen = np.flatnonzero(is_between & avoids_loops)
+    return paths[:, chosen[np.argsort(totals[chosen], kind="stable")]]
 
 
 def parted_rows(patch: Patch, height: float) -> list[Patch]:
