@@ -8,6 +8,7 @@ from rbf_desktop.runtime.arrays import Array
 # The other parts are symbols in their own right: the right of an 8 is a 3, and of a 4 a 1.
 _LEFT_PARTS, _RIGHT_PARTS = (0, 2, 3, 5, 8), (0, 2, 5, 6)
 _SCAR = (-1.8, 2.0)  # pixels by which a right cut misses a digit's edge, outward
+_WALL = 3.0  # pixels that a zero loses where it shares a side with its neighbour
 _APART = 12  # pixels between the middles of two touching digits
 
 
@@ -46,9 +47,9 @@ def cut_out(
     images: Array, digits: Array, count: int, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """Digits that have lost a sliver to a neighbour, or kept one of it. Zeros touch most often."""
-    odds = np.select([digits == 0, digits == 1], [3.0, 0.3], 1.0)
+    odds = np.select([digits == 0, digits == 1], [5.0, 0.3], 1.0)
     chosen, neighbours = rng.choice(len(digits), (2, count), p=odds / odds.sum())
-    own, columns = images[chosen], np.arange(SIDE)
+    own, columns, has_walls = images[chosen], np.arange(SIDE), digits[chosen] == 0
     for _ in range(2):  # the right side, and then mirrored the left
         others = images[rng.permutation(neighbours)]
         edge = SIDE - 1 - (own.max(axis=1) > 127)[:, ::-1].argmax(axis=1)
@@ -57,6 +58,8 @@ def cut_out(
         reach = np.where(
             digits[chosen] == 1, rng.uniform(0, 1.5, count), rng.uniform(*_SCAR, count)
         )
+        reach -= _WALL * (has_walls & (rng.random(count) < 0.5))
+        has_walls &= reach > _SCAR[0]
         kept = (1 + (edge + reach)[:, None, None] - columns).clip(0, 1)
         touches = rng.random((count, 1, 1)) < 0.7
         own = np.where(touches, np.maximum(own, moved) * kept, own).astype(np.uint8)[..., ::-1]
