@@ -34,7 +34,7 @@ from tools.examples import Example, drawings, pictures, true_edges
 
 Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true edges
 
-_STEPS = 150
+_STEPS = 300
 _BORROWED = 5  # each medium also learns from one in so many rows of the other
 _ROWS_TOGETHER = 300
 _WITHOUT_TRUE_SPACES = ("cheques", "spread out, photographed")
