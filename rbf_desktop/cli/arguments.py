@@ -18,7 +18,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="rbf-desktop",
         usage="%(prog)s [FILE]\n       %(prog)s COMMAND ...",
-        description="Read handwritten digits with a radial basis function network. Without a "
+        description="Read handwritten numbers with a radial basis function network. Without a "
         "command, open the window; FILE is a model or a picture.",
     )
     commands = parser.add_subparsers(dest="command", required=True, prog="rbf-desktop")

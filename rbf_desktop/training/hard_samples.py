@@ -22,7 +22,7 @@ COPIES = 3
 _PILOT = FitOptions(centers=400)
 _PILOT_SAMPLES = 12_000
 _WORST = 0.5  # a larger squared error is as likely to be a wrong label
-_DRAWN = 0.1  # the styles are made varied already, and would crowd out the real digits
+_DRAWN = 0.25  # the styles are made varied already, and would crowd out the real digits
 _BLOCK = 768
 
 
