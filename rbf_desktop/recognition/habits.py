@@ -13,6 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 
 _FEWEST = 12  # symbols that tell of habits
 _CLEAR, _LIKELY = 0.95, 0.7
+_PLAIN_LETTER = 0.5  # an output that no habit overrules
 _NEARLY_ALL = 0.8
 _ROWS_AROUND = 4  # heights
 _IN_A_COLUMN = 5.0  # log-odds against a word
@@ -26,8 +27,13 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
     if len(chosen) < _FEWEST:
         return paths
-    prior = _rarities(judge, chosen) + _decimal_mark(judge, paths) + _prose(judge, chosen)
-    prior = prior + np.concatenate(list(_columns(judge, rows, paths)))
+    # A column of numbers and a page of them are the same evidence, so only the stronger counts.
+    in_columns, prose = np.concatenate(list(_columns(judge, rows, paths))), _prose(judge, chosen)
+    words = np.where(in_columns < 0, in_columns, prose)
+    unknown = judge.readable.names.index(UNKNOWN)
+    is_plain_letter = np.concatenate([row.outputs[:, unknown] for row in rows]) > _PLAIN_LETTER
+    words[is_plain_letter] = words[is_plain_letter].clip(0)
+    prior = _rarities(judge, chosen) + _decimal_mark(judge, paths) + words
     again = []
     for first, second in zip(paths, decode(judge, rows, allowed, prior), strict=True):
         before = {(choice.edge, choice.label): choice.confidence for choice in first}

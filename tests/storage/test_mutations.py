@@ -95,7 +95,7 @@ def test_data_sets(small, digits, tmp_path, soak, kind):
     survive(path, lambda p: drain(evaluate(small, [p])).confidences, rng, 600 if soak else 60)
 
 
-@pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "tif", "webp", "avif"])
+@pytest.mark.parametrize("suffix", ["png", "jpg", "gif", "bmp", "tif", "webp", "avif", "pdf"])
 def test_pictures(small, tmp_path, soak, suffix):
     paint(coverage("7", size=30, pen=3, margin=8)).save(path := tmp_path / f"p.{suffix}")
 

@@ -17,6 +17,8 @@ ROLES = (*KINDS, LINK, SPECK)  # what an edge can be
 TOKENS = ("digit", ".", ",", "-", "+×÷", "/", ":", "=", "(", ")", UNKNOWN, "edge")
 BLANKS = (0.0, 0.5, 1.5)  # heights between two symbols, for each of which there is a table
 
+_EMPTY_BRACKETS = -5.0  # no sum has them, but a 0 may be drawn in two halves
+
 
 @dataclass(frozen=True, eq=False)
 class Weights:
@@ -32,10 +34,12 @@ def fitted(is_picture: bool) -> Weights:
     file = resources.PICTURE_WEIGHTS if is_picture else resources.DRAWING_WEIGHTS
     tables = json.loads(file.read_text("utf-8"))
     cues = [np.hstack([tables["cues"][role][cue] for cue in (*CURVES, *FLAGS)]) for role in ROLES]
+    follows = np.array([tables["follows"][token] for token in TOKENS]).swapaxes(0, 1)
+    follows[:, TOKENS.index("("), TOKENS.index(")")] += _EMPTY_BRACKETS
     return Weights(
         np.array(cues).T,
         np.array([tables["shape"][kind] for kind in KINDS]).T,
-        np.array([tables["follows"][token] for token in TOKENS]).swapaxes(0, 1),
+        follows,
         np.array(tables["brackets"]),
         np.array(tables["spaces"]),
     )

@@ -24,6 +24,7 @@ _SPECK = 0.3
 _NEAR = 0.9  # a speck so close to a symbol may be a point
 _TALL = 2.3
 _RIM = 0.08
+_STRIP = 3
 _TWO_ROWS = 1.65
 _BESIDE = 12
 
@@ -162,6 +163,10 @@ def _cropped_off(
     is_above = (top <= rim) & (bottom < first + 0.15 * writing.height)
     is_flat = boxes[:, 2] - boxes[:, 0] > 1.5 * heights  # which a comma is not
     is_below = (bottom >= shape[0] - rim) & (top > last - 0.15 * writing.height) & is_flat
+    if last - first < _TWO_ROWS * writing.tall and shape[0] < _STRIP * (last - first):
+        # A strip around one row may have been levelled, which moves its edges.
+        is_above |= bottom < first - 0.1 * writing.height
+        is_below |= top > last + 0.1 * writing.height
     is_remnant = (is_above | is_below) & (heights < 0.6 * writing.height)
     return {patch for patch, remnant in zip(patches, is_remnant, strict=True) if remnant}
 

@@ -88,7 +88,7 @@ class CellTable(QTableView):
         describe(self, "Cells")
         self.setTabKeyNavigation(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setMinimumSectionSize(2 * self.fontMetrics().height())
+        self.horizontalHeader().setMinimumSectionSize(3 * self.fontMetrics().height())
         make_elastic(self, 5 * self.fontMetrics().height())
 
     def present(self, cells: Cells, follow: bool) -> None:

@@ -75,3 +75,14 @@ def test_writing_of_several_sizes(builtin):
 @pytest.mark.parametrize("text", ["3.14", "-0.5", "12:30", "7,89"])
 def test_small_signs_are_no_specks(builtin, text, gap):
     assert builtin.read_picture(paint(coverage(text, 60, 6, gap=gap), noise=3)).text == text
+
+
+def test_a_long_row_is_never_taken_for_one_symbol(builtin):
+    text = "7 5 0 0 7 5 3 8 2 6 9 4 0 7 3 5"
+    assert builtin.read_picture(paint(coverage(text, 40, 4))).text == text
+
+
+@pytest.mark.parametrize("letter", "MWK")
+def test_a_letter_in_a_column_of_numbers_is_no_number(builtin, letter):
+    cells = [*TABLE[:2], ["3", "6.90", letter], *TABLE[2:]]
+    assert builtin.read_picture(table(cells)).tables[0].texts[2] == ["3", "6.90", "?"]
