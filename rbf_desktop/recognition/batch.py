@@ -8,9 +8,7 @@ from functools import partial
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.reading import Reading
-from rbf_desktop.recognition.pictures.finding import find_page
 from rbf_desktop.recognition.pictures.leaves import Leaf
-from rbf_desktop.recognition.pictures.page import read_found
 from rbf_desktop.recognition.reader import Only, Reader
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.blas import single_threaded_blas
@@ -55,9 +53,8 @@ def _read_in_helper(leaf: Leaf, only: Only) -> Outcome:
 
 
 def _read(recognizer: Recognizer, leaf: Leaf, only: Only) -> Outcome:
-    judge = recognizer.judge
     try:
         with file_errors(leaf.name):
-            return read_found(Reader(judge, only), find_page(judge, leaf.open()))
+            return recognizer.read_picture(leaf.open(), only)
     except FileError as error:
         return error.reason
