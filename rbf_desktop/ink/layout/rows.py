@@ -19,6 +19,9 @@ _HIGH = 0.8  # as much farther counts a neighbour whose top a dot is at
 _LEVEL = 0.45  # of the lower mark: the part that must be level with the other
 _OVERSIZE = 2.6  # times the typical height
 _RULE = 2.2  # an underline's length, in heights of what it underlines
+_FEW = 2  # marks, which are hardly a row
+_REACHES_IN = 0.3  # of the lower one's height
+_ONE_ROW = 1.5  # of the higher one's
 _PAIRS_TOGETHER = 2**20
 
 
@@ -77,7 +80,8 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
     boxes = _Boxes(left, top, right, bottom, np.array([is_bar(mark) for mark in marks]))
     is_dot = np.maximum(boxes.width, boxes.height) <= max(3 * pen / size, 1e-6)
     can_carry = ~boxes.bar & ~is_dot
-    can_carry &= ~_oversize(boxes, can_carry)
+    oversize = _oversize(boxes, can_carry)
+    can_carry &= ~oversize
     underlines, fraction_bars = _rules(boxes, can_carry)
     free = ~underlines & ~fraction_bars
 
@@ -97,6 +101,7 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
         if hosts[mark] < 0 and not can_carry[sets[mark]].any():
             sets.join(mark, other)
     _attach_commas(boxes, can_carry, sets)
+    _attach_strays(boxes, free & ~oversize, sets)
 
     rows = [row for row in sets.all() if not underlines[row[0]]]
     middles = (boxes.top + boxes.bottom).tolist()
@@ -152,6 +157,31 @@ def _attach_commas(boxes: _Boxes, can_carry: Array, sets: Sets) -> None:
                     row, np.where(hangs, marks.across(boxes), np.inf), strict=True
                 ):
                     sets.join(mark, int(gaps.argmin()))
+
+
+def _attach_strays(boxes: _Boxes, free: Array, sets: Sets) -> None:
+    """A mark or two that reach into another row belong to it, as the loop of a 9 to its tail."""
+    rows = [row for row in sets.all() if free[row[0]]]
+    if len(rows) < 2:
+        return
+    edges = np.array([_enclosing(boxes[np.array(row)]) for row in rows]).reshape(-1, 4)
+    left, top, right, bottom = edges.T
+    bands = _Boxes(left, top, right, bottom, np.zeros(len(rows), bool))
+    for index, row in enumerate(rows):
+        if len(row) > _FEW or len(sets[row[0]]) > len(row):
+            continue
+        stray = bands[index]
+        lower, higher = (pick(stray.height, bands.height) for pick in (np.minimum, np.maximum))
+        reaches_in = -stray.down(bands) > _REACHES_IN * lower
+        together = stray.height + bands.height + stray.down(bands)
+        fits = reaches_in & (together < _ONE_ROW * higher) & (stray.across(bands) < 0.5 * higher)
+        fits[index] = False
+        if fits.any():
+            sets.join(row[0], rows[np.where(fits, stray.down(bands), np.inf).argmin()][0])
+
+
+def _enclosing(boxes: _Boxes) -> list[float]:
+    return [boxes.left.min(), boxes.top.min(), boxes.right.max(), boxes.bottom.max()]
 
 
 def _hangs(mark: _Boxes, host: _Boxes, largest: float) -> Array:
