@@ -19,6 +19,7 @@ _CORE = 0.27  # of the writing's strength: what every real stroke reaches somewh
 _FAINT_HEIGHT = 24
 _FEWEST_IN_ROWS = 12  # marks
 _SOFT = 0.2  # the pen's width, in heights of the writing
+_SMALLEST_POINT = 0.15  # its area, in squares of the pen's width, which a blur inflates
 # In heights of the writing.
 _SPECK = 0.3
 _NEAR = 0.9  # a speck so close to a symbol may be a point
@@ -94,7 +95,7 @@ def _patches(strength: Strength, writing: Writing) -> list[Patch]:
         # A point on a dark rule is not twice as dark, but it is as dark as the writing.
         remains = np.clip(0.7 * writing.level, 0.6 * np.arange(256), np.arange(256))
         core = cv2.min(core, cv2.compare(ink, cv2.LUT(ruled, remains.astype(np.uint8)), cv2.CMP_GT))
-    smallest = max(round(0.3 * writing.pen**2), 2)
+    smallest = max(round(_SMALLEST_POINT * writing.pen**2), 2)
     return components(ink, core, smallest, 3 * limits.PICTURE_MARKS)
 
 
@@ -271,7 +272,7 @@ def _near(dots: list[Patch], strokes: list[Patch], writing: Writing) -> list[Pat
     # On a dusty page, a point must be more than the dust far from all writing.
     is_dusty = (~is_near).sum() > max(len(strokes) / 4, 4)
     least = 1.3 * np.percentile(masses[~is_near], 90) if is_dusty else 0
-    least = min(least, 0.4 * writing.level * writing.pen**2)
+    least = min(least, 0.25 * writing.level * writing.pen**2)
     return [
         dot for dot, near, mass in zip(dots, is_near, masses, strict=True) if near and mass > least
     ]

@@ -15,6 +15,8 @@ Cells = dict[tuple[int, int], list[Mark]]
 
 _ON_A_RULE, _BESIDE_A_RULE = 0.13, 0.23  # of a row's height
 _SPECKS, _THIN = 0.42, 0.35  # of the writing's height
+_HAIRLINE, _FINE = 0.4, 0.7  # of the usual mark's pen
+_FAINT, _VERY_FAINT = 0.35, 0.5
 _UNRULED_ROWS = 3
 
 
@@ -87,9 +89,14 @@ def without_remains(grid: Grid, cells: Cells, page: Page) -> Cells:
     shorter, longer = np.sort(boxes[:, 2:] - boxes[:, :2]).T / page.height
     is_remnant = (distances < _ON_A_RULE) & (shorter < _THIN) & (longer > 0.3)
     if len(marks) < 2 * len(cells):  # a symbol to a cell, so there are no points or signs to lose
-        is_faint = np.array([mark.pieces[0].faintness for mark in marks]) > 0.5
+        faintness = np.array([mark.pieces[0].faintness for mark in marks])
+        pens = np.array([np.count_nonzero(mark.pieces[0].whole) / mark.length for mark in marks])
+        is_hairline = (pens < _HAIRLINE * np.median(pens)) & (faintness > _FAINT)
         is_crumb = (shorter < _THIN) | (longer < 0.6)
-        is_remnant |= (is_faint & (longer < 0.8)) | (is_crumb & (distances < _BESIDE_A_RULE))
+        has_company = np.array([len(own) > 1 for own in cells.values() for _ in own])
+        is_remnant |= (faintness > _VERY_FAINT) & (longer < 0.8)
+        is_remnant |= is_hairline | (is_crumb & (distances < _BESIDE_A_RULE))
+        is_remnant |= has_company & (distances < _ON_A_RULE) & (pens < _FINE * np.median(pens))
     remains = {mark for mark, flag in zip(marks, is_remnant, strict=True) if flag}
     return {place: [mark for mark in own if mark not in remains] for place, own in cells.items()}
 
