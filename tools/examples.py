@@ -143,7 +143,7 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         yield from example("real lines, photographed", photographed(line, rng), 0.4)
     for _, line in pen[1::8]:
         yield from example("real digits, photographed", photographed(line, rng), 0.5)
-    for digit in rng.choice(DIGITS, 900):
+    for digit in rng.choice(DIGITS, 1800):
         yield from example(
             "lone styles, photographed", photographed(composer.lone(digit), rng), 0.5
         )

@@ -16,7 +16,8 @@ from tools import fonts
 _LETTERS = "AEFHKLMNPRTUVWYadefhkmnpruvwy%#&"  # those that resemble no symbol
 _SIZES = (14, 20, 30, 56, 24, 36)
 _BLUR = 0.085  # of the size, at most: a photo may be out of focus
-_HEAVY_BLUR = (0.05, 0.1)
+_HEAVY_BLUR = (0.05, 0.115)
+_CLOSING = "0356689888"  # a blur closes their gaps, until they look alike
 _EDGE = (0.3, 0.5)  # of the ink's strength, below which a picture's ink is cut off
 
 
@@ -32,6 +33,7 @@ def _out_of_focus(digit: str, name: str, rng: np.random.Generator) -> Array:
     """As the stages of a page find it, which sharpen such ink."""
     size = int(rng.integers(22, 34))
     ink = fonts.printed(digit, fonts.font(name, size), rng.uniform(*_HEAVY_BLUR) * size)
+    ink = np.minimum(ink, rng.uniform(0.7, 1) * ink.max())  # a camera's contrast clips it
     grainy = (ink * (150 / ink.max()) + rng.normal(0, 3, ink.shape)).clip(0).astype(np.uint8)
     strength = Strength(grainy, 12)
     writing = measure_writing(strength)
@@ -48,7 +50,7 @@ def main() -> None:
         for name in (*fonts.LEARNED, *fonts.SCRIPTS, *fonts.SCRIPTS)
         for letter in _LETTERS
     ]
-    blurred = [(digit, name) for name in fonts.LEARNED for digit in (*DIGITS, *"6689889")]
+    blurred = [(digit, name) for name in fonts.LEARNED for digit in (*DIGITS, *_CLOSING * 2)]
     images = np.array(
         [*(_glyph(*o, rng) for o in orders), *(_out_of_focus(*o, rng) for o in blurred)]
     )

@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from rbf_desktop.engine.calibration import Calibration
 from rbf_desktop.engine.network import Network
 from rbf_desktop.engine.projection import Projection
@@ -51,7 +53,10 @@ class Encoder:
 
     def __call__(self, images: Array) -> Array:
         features = self.recipe(images)
-        return self.projection(features) if self.projection else features
+        inputs = self.projection(features) if self.projection else features
+        if self.recipe.spherical:
+            inputs /= np.sqrt(np.vecdot(inputs, inputs))[:, None] + 1e-9
+        return inputs
 
 
 @dataclass(frozen=True, eq=False)

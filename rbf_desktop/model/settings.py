@@ -46,7 +46,7 @@ class Settings(FitOptions):
 
 PRESETS = {
     "quick": Settings(preset="quick", centers=1200, styles=11_000, warps=12_000),
-    "best": Settings(preset="best", centers=4500, ridge=3e-6, styles=50_000, warps=48_000),
+    "best": Settings(preset="best", centers=5000, ridge=3e-6, styles=50_000, warps=48_000),
     "classic": Settings(preset="classic", centers=1000, features="pixels", ridge=0, classic=True),
 }
 

@@ -6,7 +6,7 @@ from rbf_desktop.engine.centers import KMEANS_SAMPLES
 from rbf_desktop.engine.descent import BATCH, step_count
 from rbf_desktop.engine.fitting import CLOSED_FORM
 from rbf_desktop.model.settings import Settings
-from rbf_desktop.training.hard_samples import COPIES
+from rbf_desktop.training.hard_samples import COPIES, FEWEST_TO_THIN, KEPT_SHARE
 
 _USUAL_SAMPLES = 60_000
 
@@ -30,7 +30,8 @@ def fitting_costs(samples: int, settings: Settings) -> Costs:
     inputs = recipe.components or recipe.length
     per_image = 2500.0 * recipe.size**2 * (1.5 if recipe.curvature else 1)
     warps = min(settings.warps, COPIES * samples) if recipe.components else 0
-    fitted, units = samples + warps, min(settings.centers, 2 * samples)
+    kept = round(KEPT_SHARE * samples) if warps and samples >= FEWEST_TO_THIN else samples
+    fitted, units = kept + warps, min(settings.centers, 2 * samples)
     rivals = units if settings.classic else units / 10
     if settings.solver == CLOSED_FORM:
         weights = fitted * units * (units + 2.0 * inputs + 300) + 2.5 * units**3 + 1.4e7 * units

@@ -1,7 +1,7 @@
 """Training a model. The window and the command line drain the same generator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -25,7 +25,7 @@ from rbf_desktop.runtime.progress import Budget, CurvePoint, Steps, watched, wit
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 from rbf_desktop.training.costs import fitting_costs, loading_share
 from rbf_desktop.training.data import TrainingData, gather
-from rbf_desktop.training.hard_samples import warped_copies
+from rbf_desktop.training.hard_samples import with_practice
 from rbf_desktop.training.synthetic.samples import draw_scribbles
 
 _USELESS = 0.5
@@ -96,19 +96,10 @@ def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> St
     same = look_alikes(data.classes)
     problem = Problem(samples, data.labels[data.training], len(same), validation, look_alikes=same)
     candidates = problem
-    if costs.warps and isinstance(samples, np.ndarray):
-        copying = warped_copies(data, samples, encoder, settings.warps, rng)
-        copies, labels = yield from budget.spend(costs.warps, copying, "varying hard digits")
-        # Centers do most good near the borders between classes, where the hard samples are.
-        usual = slice(0, max(len(copies) // 2, 2 * settings.centers))
-        candidates = Problem(
-            np.concatenate([copies, samples[usual]]),
-            np.concatenate([labels, problem.labels[usual]]),
-            problem.classes,
-        )
-        order = rng.permutation(len(samples) + len(copies))
-        labels = np.concatenate([problem.labels, labels])[order]
-        problem = replace(problem, samples=np.concatenate([samples, copies])[order], labels=labels)
+    if costs.warps:
+        practice = with_practice(problem, data, encoder, settings, rng)
+        problem, candidates = yield from budget.spend(costs.warps, practice, "varying hard samples")
+
     curve: list[CurvePoint] = []
     placing = place_units(candidates, settings, rng)
     units = yield from budget.spend(costs.centers, placing, "placing centers")

@@ -5,7 +5,7 @@ computes, here or in `normalize`. Add one under a new name.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -19,6 +19,7 @@ DIRECTIONS = 8  # east first, then clockwise on the screen
 _SHAPES = 4
 _POSES = 2
 _GRID = 5
+_COARSE_GRID = 4
 _BATCH = 128  # the planes of this many images stay in the processor's cache
 
 
@@ -29,36 +30,44 @@ class Recipe:
     curvature: bool = False
     components: int = 0  # how many the features are projected to
     pose: bool = False  # whether it also tells the size and slant that normalizing takes away
+    as_written: bool = False  # whether it adds a coarse view of the image before normalizing
+    spherical: bool = False  # whether the projected features are scaled to unit length
 
     @property
     def length(self) -> int:
         if not self.size:
             return SIDE**2
         planes = DIRECTIONS + (_SHAPES if self.curvature else 0)
-        return planes * _GRID**2 + (_POSES if self.pose else 0)
+        coarse = DIRECTIONS * _COARSE_GRID**2 if self.as_written else 0
+        return planes * _GRID**2 + coarse + (_POSES if self.pose else 0)
 
     def __call__(self, images: Array) -> Array:
         """(images, 28, 28) uint8 to (images, length) float32."""
         if not self.size:
             return images.reshape(-1, SIDE**2) / np.float32(255)
         features = np.empty((len(images), self.length), np.float32)
-        split = DIRECTIONS * _GRID**2
         for rows in blocks(len(images), _BATCH):
-            digits = normalize(images[rows], self.size)
-            features[rows, :split] = _pooled(_direction_planes(digits)).T
-            if self.curvature:
-                features[rows, split : split + _SHAPES * _GRID**2] = (
-                    0.5 * _pooled(_shape_planes(digits)).T
-                )
-            if self.pose:
-                features[rows, -_POSES:] = _pose(images[rows])
+            features[rows] = np.concatenate(list(self._parts(images[rows]))).T
         return features
+
+    def _parts(self, images: Array) -> Iterator[Array]:
+        """Each of shape (features, images)."""
+        digits = normalize(images, self.size)
+        yield _pooled(_direction_planes(digits))
+        if self.curvature:
+            yield 0.5 * _pooled(_shape_planes(digits))
+        if self.as_written:
+            yield 0.5 * _pooled(_direction_planes(_halved(images)), _COARSE_GRID)
+        if self.pose:
+            yield _pose(images).T
 
 
 PIXELS = Recipe("pixels-1")
-DIRECTIONS_PLAIN = Recipe("directions-2", size=20, components=100, pose=True)
-DIRECTIONS_FINE = Recipe(
-    "directions-curvature-2", size=24, curvature=True, components=144, pose=True
+DIRECTIONS_PLAIN = Recipe(
+    "directions-3", size=20, components=110, pose=True, as_written=True, spherical=True
+)
+DIRECTIONS_FINE = replace(
+    DIRECTIONS_PLAIN, name="directions-curvature-3", size=24, curvature=True, components=150
 )
 RECIPES = {
     recipe.name: recipe
@@ -66,6 +75,8 @@ RECIPES = {
         PIXELS,
         DIRECTIONS_PLAIN,
         DIRECTIONS_FINE,
+        Recipe("directions-2", size=20, components=100, pose=True),
+        Recipe("directions-curvature-2", size=24, curvature=True, components=144, pose=True),
         Recipe("directions-1", size=20, components=100),
         Recipe("directions-curvature-1", size=24, curvature=True, components=144),
     )
@@ -76,6 +87,13 @@ def edge_directions(image: Array) -> Array:
     """The eight direction planes of one image before pooling, to look at."""
     planes = _direction_planes(normalize(image[None], DIRECTIONS_FINE.size))
     return np.array([plane[..., 0] for plane in planes])
+
+
+def _halved(images: Array) -> Array:
+    """At half the size, with the images last."""
+    pixels = images.transpose(1, 2, 0).astype(np.uint16, order="C")
+    pixels = pixels[::2] + pixels[1::2]
+    return np.asarray(pixels[:, ::2] + pixels[:, 1::2], np.float32)
 
 
 def _pose(images: Array) -> Array:
@@ -125,19 +143,19 @@ def _shape_planes(digits: Array) -> Iterator[Array]:
 
 
 @cache
-def _pooling(size: int) -> Array:
+def _pooling(size: int, grid: int) -> Array:
     """(grid, size) Gaussian weights."""
-    spacing = size / _GRID
-    distances = np.arange(size) - ((np.arange(_GRID) + 0.5) * spacing - 0.5)[:, None]
+    spacing = size / grid
+    distances = np.arange(size) - ((np.arange(grid) + 0.5) * spacing - 0.5)[:, None]
     sigma = np.sqrt(2) * spacing / np.pi
     return np.asarray(np.exp(-0.5 * np.minimum((distances / sigma) ** 2, 40)).astype(np.float32))
 
 
-def _pooled(planes: Iterator[Array]) -> Array:
+def _pooled(planes: Iterator[Array], grid: int = _GRID) -> Array:
     """Pool each plane on the grid, take square roots and scale to unit length."""
     rows = []
     for plane in planes:
         size, _, count = plane.shape
-        rows.append(_pooling(size) @ plane.reshape(size, -1))
-    cells = (_pooling(size) @ np.array(rows).reshape(-1, size, count)).reshape(-1, count)
+        rows.append(_pooling(size, grid) @ plane.reshape(size, -1))
+    cells = (_pooling(size, grid) @ np.array(rows).reshape(-1, size, count)).reshape(-1, count)
     return np.asarray(np.sqrt(cells / np.maximum(cells.sum(axis=0), 1e-6)))
