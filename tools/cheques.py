@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rbf_desktop.ink.layout.cues import FLAGS
 from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.paths import cheapest_path
 from rbf_desktop.ink.pages.page import pages, scan
@@ -19,6 +20,7 @@ from tools.composing import LIGATURE
 from tools.examples import Example
 
 _BETWEEN = ".,-="
+_SWALLOWED = FLAGS.index("swallowed point") - len(FLAGS)
 _HOPELESS = 0.08  # the network's output for a digit; below it, the cut is likely wrong
 
 
@@ -43,6 +45,8 @@ def cheques(data: Path, judge: Judge) -> Iterator[Example]:
             continue
         (row,) = candidates(judge, [(ink, lattice := Lattice(ink.marks, ink.pen))], {})
         symbols, skips = log_odds(judge, row, np.ones(len(names), bool))
+        # Or the weights would teach themselves to take a point for a crumb of its neighbour.
+        symbols[row.cues[0][:, _SWALLOWED] > 0.4] -= 20
         steps, arcs = [], []
         for edge in np.argsort(lattice.starts, kind="stable").tolist():
             extras = {LIGATURE: skips[edge].max()} | {

@@ -153,6 +153,9 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for _ in range(400):
         line = composer.line(texts.number(rng, decimals=0.5), gaps=(0.2, 0.8))
         yield from example("spread out, photographed", photographed(line, rng), 0.6)
+    for _ in range(500):
+        line = composer.line(texts.number(rng, decimals=0.8), gaps=(0.1, 0.3))
+        yield from example("decimals, photographed", photographed(line, rng), 0.6)
     for _ in range(700):
         line = composer.line(texts.number(rng), joining=0.4, gaps=(-0.03, 0.12))
         yield from example("touching, photographed", photographed(line, rng), 0.6)

@@ -38,6 +38,7 @@ FLAGS = (
     "patch cut after",
     "ink severed",
     "faintness",
+    "swallowed point",
     *(f"output {kind}" for kind in KINDS),
 )
 CUE_COUNT = sum(map(len, CURVES.values())) + len(FLAGS)
@@ -108,6 +109,7 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     offsets = values.T[:, _MEASURE_OF] - _CORNERS
     hats = (1 + np.minimum(offsets * _RISE, -offsets * _FALL)).clip(0) * shares.T[:, _MEASURE_OF]
     severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
+    faintness = np.array([min(piece.faintness for piece in group) for group in lattice.groups])
     flags = [
         1 - band.trust,
         marks == 2,
@@ -117,9 +119,25 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         is_cut[before] & is_picture,
         is_cut[after] & is_picture,
         severed[before],
-        [min(piece.faintness for piece in group) for group in lattice.groups],
+        faintness,
+        _swallowed_point(lattice, outputs, band, faintness, is_cut),
     ]
     return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
+
+
+def _swallowed_point(
+    lattice: Lattice, outputs: Array, band: Band, faintness: Array, is_cut: Array
+) -> Array:
+    """How much the first or the last mark of a longer edge is, on its own, a point or a comma."""
+    is_single = (
+        (lattice.stops - lattice.starts == 1) & ~is_cut[lattice.firsts] & ~is_cut[lattice.ends]
+    )
+    shape = outputs[:, [KINDS.index("."), KINDS.index(",")]].sum(axis=1).clip(0, 1)
+    lowness = (2 - (band.baseline - lattice.boxes[:, 3]) / (0.15 * band.height)).clip(0, 1)
+    points = np.zeros(len(lattice.cuts))
+    points[lattice.starts[is_single]] = (shape * lowness * band.trust * (1 - faintness))[is_single]
+    at_ends = np.maximum(points[lattice.starts], points[lattice.stops - 1])
+    return np.asarray(at_ends * (lattice.stops - lattice.starts > 1))
 
 
 def _marks_height(lattice: Lattice, wholes: list[int]) -> Array:

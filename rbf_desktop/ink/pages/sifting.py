@@ -1,5 +1,6 @@
 """From the strength of ink to patches, each of which is writing, a border or a speck."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -35,7 +36,9 @@ class Sifted(NamedTuple):
     borders: list[Patch]
 
 
-def sift(strength: Strength, writing: Writing, cell_height: float = 0.0) -> Sifted:
+def sift(
+    strength: Strength, writing: Writing, cell_height: float = 0.0, lines_are_writing: bool = False
+) -> Sifted:
     """A mark that fits into a cell of the page's grid is never taken for two rows."""
     patches, writing = _mended(_patches(strength, writing), writing)
     is_faint = (
@@ -47,11 +50,17 @@ def sift(strength: Strength, writing: Writing, cell_height: float = 0.0) -> Sift
     large = [patch for patch in patches if _is_stroke(patch, writing)]
     limits.check(len(large), limits.PICTURE_MARKS, "separate marks")
     borders = _borders(large, strength.levels.shape, writing)
+    if lines_are_writing:
+        borders = {patch for patch in borders if _hugs_edge(patch, strength.levels.shape)}
     kept = [patch for patch in large if patch not in borders]
-    if len(kept) > _FEWEST_IN_ROWS:
+    if len(kept) > _FEWEST_IN_ROWS and not lines_are_writing:
         kept = _with_rows_parted(kept, writing, cell_height)
     strokes = set(large)
-    dots = _near([patch for patch in patches if patch not in strokes], kept, writing)
+    lowest, edge = max((patch.box.bottom for patch in kept), default=0), len(strength.levels)
+    # On the picture's edge and below all writing, a dot is the end of a shadow or a rule.
+    fringe = {patch for patch in patches if patch.box.top > lowest and patch.box.bottom == edge}
+    small = (patch for patch in patches if patch not in strokes and patch not in fringe)
+    dots = _near(list(small), kept, writing)
     return Sifted(kept + dots, [patch for patch in large if patch in borders])
 
 
@@ -213,14 +222,18 @@ def _is_line(patch: Patch, writing: Writing) -> bool:
     )
 
 
-def _is_margin(
-    patch: Patch, shape: tuple[int, ...], writing: Writing, has_clear_writing: bool
-) -> bool:
+def _hugs_edge(patch: Patch, shape: tuple[int, ...]) -> bool:
     height, width = shape
     rim = max(min(shape) // 12, 2)
     rows = slice(max(rim - patch.top, 0), max(height - rim - patch.top, 0))
     columns = slice(max(rim - patch.left, 0), max(width - rim - patch.left, 0))
-    hugs = not patch.ink[rows, columns].any()
+    return not patch.ink[rows, columns].any()
+
+
+def _is_margin(
+    patch: Patch, shape: tuple[int, ...], writing: Writing, has_clear_writing: bool
+) -> bool:
+    hugs = _hugs_edge(patch, shape)
     is_stubby = (
         patch.extent < min(8 * patch.pen, 0.6 * min(shape)) and patch.length < 1.4 * patch.extent
     )
@@ -229,7 +242,7 @@ def _is_margin(
         is_tight = min(shape) < 64 or max(shape) > 4 * min(shape)
         return is_wedge or (hugs and not is_tight)
     same_pen = 0.4 < patch.pen / writing.pen < 2.5
-    is_cropped_row = writing.height > 0.55 * height
+    is_cropped_row = writing.height > 0.55 * shape[0]
     return not same_pen or (
         hugs and not is_cropped_row and not 0.7 < patch.box.height / writing.height < 1.4
     )
@@ -271,8 +284,13 @@ def _near(dots: list[Patch], strokes: list[Patch], writing: Writing) -> list[Pat
     masses = np.array([int(dot.ink.sum()) for dot in dots])
     # On a dusty page, a point must be more than the dust far from all writing.
     is_dusty = (~is_near).sum() > max(len(strokes) / 4, 4)
-    least = 1.3 * np.percentile(masses[~is_near], 90) if is_dusty else 0
-    least = min(least, 0.25 * writing.level * writing.pen**2)
+    dust = 1.3 * np.percentile(masses[~is_near], 90) if is_dusty else 0
+    point = writing.level * writing.pen**2
+    # One that could be either stays, as faint ink: it is seldom read, but it casts doubt.
     return [
-        dot for dot, near, mass in zip(dots, is_near, masses, strict=True) if near and mass > least
+        dot
+        if mass > min(dust, 0.4 * point)
+        else replace(dot, ink=np.maximum(dot.ink // 2, dot.ink > 0))
+        for dot, near, mass in zip(dots, is_near, masses, strict=True)
+        if near and mass > min(dust, 0.25 * point)
     ]
