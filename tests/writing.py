@@ -34,6 +34,13 @@ SHAPES = {
     "(": [arc(64, 50, 64, 80, 235, 125)],
     ")": [arc(-36, 50, 64, 80, -55, 55)],
     " ": [],
+    "π": [[[0, 26], [86, 22]], [[26, 26], [20, 100]], [[62, 24], [62, 92], [76, 100]]],
+    "一": [[[0, 52], [100, 48]]],
+    "二": [[[16, 24], [84, 22]], [[0, 80], [100, 78]]],
+    "三": [[[10, 8], [90, 6]], [[20, 50], [80, 48]], [[0, 96], [100, 94]]],
+    "川": [[[8, 4], [8, 66], [0, 100]], [[44, 10], [44, 84]], [[82, 0], [82, 100]]],
+    "工": [[[14, 8], [86, 6]], [[50, 12], [50, 88]], [[0, 96], [100, 94]]],
+    "口": [[[0, 10], [2, 92]], [[4, 10], [84, 8], [82, 92]], [[4, 86], [80, 86]]],
     "A": [[[0, 100], [32, 0], [68, 100]], [[10, 66], [58, 66]]],
     "E": [[[52, 0], [0, 0], [0, 100], [54, 100]], [[0, 48], [44, 48]]],
     "K": [[[0, 0], [0, 100]], [[50, 0], [0, 50], [56, 100]]],
@@ -57,6 +64,20 @@ def write(text, gap=22.0, x=0.0, y=0.0, size=100.0):
             strokes += [(s + np.array([left, 150 * row])) * size / 100 + [x, y] for s in shape]
             left += max((stroke[:, 0].max() for stroke in shape), default=90) + gap
     return strokes
+
+
+def shaken(text, rng, **options):
+    """As a hand writes it, which never does so twice alike."""
+    strokes = write(text, **options)
+    middle, size = np.concatenate(strokes).mean(axis=0), options.get("size", 100)
+    bend = np.eye(2) + rng.normal(0, 0.05, (2, 2))
+    return [
+        (stroke - middle) @ bend
+        + middle
+        + size * rng.normal(0, 0.02, 2)
+        + size * rng.normal(0, 0.008, stroke.shape)
+        for stroke in strokes
+    ]
 
 
 def coverage(text, size=90, pen=6, margin=30, gap=22, page=None, at=None, dash=0):

@@ -23,12 +23,14 @@ class Problem:
     validation: tuple[Array, Array] | None = None  # without it, no curve is measured
     weights: Array | None = None  # how much each sample counts, around 1
     look_alikes: Array | None = None  # for each class, one that it may be taken for without error
+    targets: Array | None = None  # (samples, classes): values to fit, in place of the labels'
 
     def batch(self, rows: slice | Array) -> tuple[Array, Array, Array]:
         """Samples, targets and weights."""
         labels = self.labels[rows]
         weights = np.ones(len(labels), np.float32) if self.weights is None else self.weights[rows]
-        return self.samples[rows], one_hot(labels, self.classes), weights
+        targets = one_hot(labels, self.classes) if self.targets is None else self.targets[rows]
+        return self.samples[rows], targets, weights
 
     def measure(self, network: Network, done: float) -> Steps[CurvePoint | None]:
         if self.validation is None:
@@ -42,7 +44,10 @@ class Problem:
     def error_rate(self, outputs: Array, labels: Array) -> float:
         """Among the samples that belong to a class."""
         same = np.arange(self.classes) if self.look_alikes is None else self.look_alikes
-        return float((same[outputs.argmax(axis=1)] != same[labels])[labels >= 0].mean())
+        return float(
+            (same[outputs.argmax(axis=1)] != same[labels])[labels >= 0].sum()
+            / max((labels >= 0).sum(), 1)
+        )
 
 
 def outputs_in_steps(network: Network, samples: Array) -> Steps[Array]:

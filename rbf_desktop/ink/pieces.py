@@ -56,6 +56,7 @@ class Mark:
     box: Box
     length: float  # of its strokes, laid end to end
     pieces: tuple[Piece, ...]
+    is_symbol: bool = False  # whether the network has seen one of the user's symbols in it
 
 
 Group = tuple[Piece, ...]

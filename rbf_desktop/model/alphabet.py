@@ -16,25 +16,53 @@ Alphabet = tuple[str, ...]
 _PLACES = {name: place for place, name in enumerate((*DIGITS, *SIGNS))}
 _STAND_INS = {"*": "×", "x": "×", "%": "÷"}
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?|[0-9]+\.")
-_MISSING = re.compile(r"-?inf(inity)?|nan|none|null|n/a|#.{2,}[!?]|#n/a", re.IGNORECASE)
+_MISSING = re.compile(r"-?inf(inity)?|nan|null|n/a|#.{2,}[!?]|#n/a", re.IGNORECASE)
 
 
 def symbol_name(label: object) -> str:
-    """From a number or a text. Spreadsheets write 7 as 7.0, and typesetters - as −."""
-    name = unicodedata.normalize("NFC", str(label)).strip().replace("−", "-")
-    if not name or _MISSING.fullmatch(name):
-        raise RBFError(f"the label is missing ({name})" if name else "the label is missing")
-    if isinstance(label, list | tuple | dict):
-        raise RBFError(f"the label {name:.20} is neither a name nor a number")
+    """A text stays as it is, but for a typesetter's minus. A number must be whole."""
+    if not isinstance(label, str):
+        return cell_name(label)
+    name = unicodedata.normalize("NFC", label).strip().replace("−", "-")
+    if not name:
+        raise RBFError("the label is missing")
     limits.check(len(name), limits.NAME_CHARACTERS, "characters in a symbol's name")
-    if _NUMBER.fullmatch(name):
-        number = float(name.replace(",", "."))
-        if not number.is_integer():
-            raise RBFError(f"the label {name} is not a whole number")
-        return str(int(number))
     if "\ufffd" in name or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
         raise RBFError(f"the label {name!r} is not UTF-8 text, or holds control characters")
     return name
+
+
+def cell_name(label: object) -> str:
+    """From a table's cell, where 7.0 is 7 and "nan" is nothing. A code such as 007 stays."""
+    if isinstance(label, list | tuple | dict):
+        raise RBFError(f"the label {label!s:.20} is neither a name nor a number")
+    name = symbol_name("" if label is None else str(label))
+    if _MISSING.fullmatch(name):
+        raise RBFError(f"the label is missing ({name})")
+    if name.isdecimal() or not _NUMBER.fullmatch(name):
+        return name
+    number = float(name.replace(",", "."))
+    if not number.is_integer():
+        raise RBFError(f"the label {name} is not a whole number")
+    return str(int(number))
+
+
+def own_symbols(names: Iterable[str]) -> Alphabet:
+    """Those that are neither digits nor signs."""
+    return tuple(name for name in names if name not in _PLACES and name != UNKNOWN)
+
+
+def is_own_alphabet(classes: Alphabet) -> bool:
+    """Whether these are no digits with their signs, so that what is known of numbers is no use."""
+    has_signs = 2 * len(set(SIGNS).intersection(classes)) > len(SIGNS)
+    return classes == (UNKNOWN,) or (bool(own_symbols(classes)) and not has_signs)
+
+
+def typed_names(text: str, alphabet: Alphabet) -> list[str]:
+    """One symbol a character, unless a longer name of the alphabet stands there. Spaces stay."""
+    longer = sorted((name for name in alphabet if len(name) > 1), key=len, reverse=True)
+    parts = re.split(f"({'|'.join(map(re.escape, longer))})", text) if longer else [text]
+    return [name for part in parts for name in ([part] if part in longer else _characters(part))]
 
 
 def symbol_names(label: object) -> tuple[str, ...]:

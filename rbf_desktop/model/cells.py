@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rbf_desktop.ink.pieces import enclose
 from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
+from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.reading import Cell, Reading, SymbolReading
 
 Cells = Sequence[Sequence[Cell]]
@@ -66,9 +67,6 @@ def spreadsheet(pages: Sequence[tuple[str, Reading]]) -> tuple[list[list[Entry]]
 
 
 def summary(rows: Sequence[Sequence[Entry]], left_out: int = 0) -> str:
-    def counted(count: int, thing: str) -> str:
-        return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
     doubts = sum(not entry.sure for row in rows for entry in row)
     note = f"; left out {counted(left_out, 'row')} beside the table" if left_out else ""
     return f"{counted(len(rows), 'row')}, {counted(doubts, 'doubtful cell')}{note}"

@@ -1,4 +1,4 @@
-"""A lesson: one symbol that the user has corrected."""
+"""A lesson: one example of a symbol, which the user has drawn or corrected."""
 
 import itertools
 import secrets
@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from rbf_desktop.ink.pieces import Strokes
 from rbf_desktop.runtime.arrays import Array
 
+_LONGEST_WRITER = 200
 _COUNTER = itertools.count()  # some clocks tick only every 16 ms
 
 
@@ -23,6 +24,7 @@ class Lesson:
     image: Array  # (28, 28) uint8
     strokes: Strokes  # none if it came from a picture
     id: str = field(default_factory=new_id)
+    writer: str = ""
 
 
 def latest(lessons: Iterable[Lesson]) -> tuple[Lesson, ...]:
@@ -52,3 +54,9 @@ def with_changes(lessons: Iterable[Lesson], changes: Changes) -> tuple[Lesson, .
     """Oldest first."""
     by_id = {lesson.id: lesson for lesson in lessons} | changes
     return latest(lesson for _, lesson in sorted(by_id.items()) if lesson)
+
+
+def writer_name(text: object) -> str:
+    """Anything may name a writer, and nothing has to."""
+    words = "" if text is None else str(text).encode(errors="replace").decode()
+    return " ".join(words.split())[:_LONGEST_WRITER]

@@ -11,12 +11,14 @@ from rbf_desktop.engine.network import Network
 from rbf_desktop.engine.projection import Projection
 from rbf_desktop.ink.features.recipes import Recipe
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import Alphabet
+from rbf_desktop.model.alphabet import Alphabet, own_symbols
+from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import CurvePoint
 
-_POOR = 0.15
+_POOR, _USELESS = 0.15, 0.5  # error rates
+_ENOUGH_TO_TELL = 100  # held-out samples
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class TrainingRecord:
     samples: int
     held_out: int  # 0 for a tiny set; the curve's error is then that of the training samples
     curve: tuple[CurvePoint, ...]
+    epochs: float = 1.0  # the closed form makes one pass
+    training_error: float | None = None
+    held_out_writers: int = 0
 
     @property
     def error(self) -> float:
@@ -33,13 +38,28 @@ class TrainingRecord:
 
     @property
     def verdict(self) -> str:
+        if not self.samples:
+            return "not trained yet"
         if not self.held_out:
             return f"{self.error:.2%} training error (too few samples to hold any out)"
-        return f"{self.error:.2%} validation error on {self.held_out:,} held-out samples"
+        unseen = f" by {counted(self.held_out_writers, 'unseen writer')}"
+        whose = unseen if self.held_out_writers else ""
+        return f"{self.error:.2%} validation error on {self.held_out:,} held-out samples{whose}"
+
+    @property
+    def failure(self) -> str:
+        """Why the network is of no use, if so."""
+        error = max(self.training_error or 0, self.error * (self.held_out >= _ENOUGH_TO_TELL))
+        if error <= _USELESS:
+            return ""
+        return (
+            f"the network did not learn: it misreads {error:.0%} of the samples. Try more centers, "
+            "a width nearer 1, less regularization or the default rate, and check the labels"
+        )
 
     @property
     def warning(self) -> str:
-        if self.error > _POOR:
+        if self.error > _POOR and (self.held_out >= _ENOUGH_TO_TELL or not self.held_out):
             return "This model reads poorly. Try more data or centers, or the preset's settings."
         return ""
 
@@ -53,10 +73,13 @@ class Encoder:
 
     def __call__(self, images: Array) -> Array:
         features = self.recipe(images)
-        inputs = self.projection(features) if self.projection else features
-        if self.recipe.spherical:
-            inputs /= np.sqrt(np.vecdot(inputs, inputs))[:, None] + 1e-9
-        return inputs
+        return self.as_inputs(self.projection(features) if self.projection else features)
+
+    def as_inputs(self, points: Array) -> Array:
+        """The nearest points that an image could give. A center, being a mean, is none."""
+        if not self.recipe.spherical:
+            return points
+        return np.asarray(points / (np.sqrt(np.vecdot(points, points))[:, None] + 1e-9))
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +96,7 @@ class Model:
     def fingerprint(self) -> str:
         """The same for the same network, whatever file it is in."""
         network, digest = self.network, hashlib.sha256()
+        digest.update("\0".join(own_symbols(self.classes)).encode())
         for values in (network.units.centers, network.units.betas, network.weights, network.bias):
             digest.update(values.tobytes())
         return digest.hexdigest()

@@ -14,3 +14,7 @@ def plain_number(text: str) -> str | None:
         return text.replace(",", ".")
     grouped = _GROUPED.fullmatch(text)
     return text.replace(grouped["group"], "").replace(",", ".") if grouped else None
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

@@ -8,6 +8,9 @@ from rbf_desktop.ink.pieces import Box, Strokes, enclose
 from rbf_desktop.runtime.arrays import Array
 
 SURE = 0.9  # the confidence from which an answer counts as sure
+_ABOUT_SQUARE = 1.3  # width over height
+_MOST_PARTS = 4
+_STACKED = 0.7  # how far apart flat parts may lie, as those of 三, by how flat they are
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,3 +106,24 @@ def joined(pages: Sequence[Reading]) -> Reading:
         tuple(sorted((t for page in pages for t in page.tables), key=lambda t: -t.size)),
         pages[0].turn,
     )
+
+
+def one_symbol(symbols: Sequence[SymbolReading], seed: SymbolReading) -> list[SymbolReading]:
+    """Those that may be one symbol with `seed`: all, if together they are about square, and
+    otherwise those that touch it, or stand close above or below it.
+    """
+    whole = enclose(symbol.box for symbol in symbols)
+    if 1 / _ABOUT_SQUARE**2 <= whole.width / (whole.height or 1) <= _ABOUT_SQUARE and (
+        len(symbols) <= _MOST_PARTS
+    ):
+        return list(symbols)
+    parts = [seed]
+    for _ in range(_MOST_PARTS):
+        box = enclose(part.box for part in parts)
+        parts = [
+            symbol
+            for symbol in symbols
+            if min(symbol.box.right, box.right) >= max(symbol.box.left, box.left)
+            and symbol.box.distance(box) <= _STACKED * max(box.width - box.height, 0)
+        ]
+    return parts

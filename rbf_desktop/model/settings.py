@@ -15,7 +15,16 @@ RANGES: dict[str, tuple[float, float]] = {
     "ridge": (0, 1000),
     "epochs": (1, limits.EPOCHS),
     "rate": (1e-6, 1e6),
+    "samples": (2, limits.SAMPLES),
     "seed": (0, 2**31 - 1),
+}
+
+# By the name that users see: the field, and values that reach from underfitting to overfitting.
+SWEEPS: dict[str, tuple[str, tuple[float, ...]]] = {
+    "centers": ("centers", (10, 30, 100, 200, 400, 700, 1000)),
+    "width": ("width", (0.1, 0.2, 0.4, 1.0, 3.0, 10.0, 30.0)),
+    "regularization": ("ridge", (1e-6, 1e-4, 0.01, 0.1, 1.0, 10.0, 100.0)),
+    "samples": ("samples", (30, 100, 300, 1000, 3000, 10_000, 30_000)),
 }
 
 
@@ -25,6 +34,7 @@ class Settings(FitOptions):
     features: str = "directions"
     styles: int = 0  # drawn digits that join MNIST in the bundled data
     warps: int = 0  # warped copies of hard samples, for direction features
+    samples: int | None = None  # train on only so many, and on no varied copies
     seed: int = 0
 
     def check(self) -> None:
@@ -37,11 +47,11 @@ class Settings(FitOptions):
             if value is not None and not low <= value <= high:
                 raise RBFError(f"{name} must be between {low:,} and {high:,}, not {value}")
 
-    @property
-    def recipe(self) -> Recipe:
+    def recipe(self, own_alphabet: bool = False) -> Recipe:
+        """Other scripts have finer shapes than digits, and few examples to measure."""
         if self.features == "pixels":
             return PIXELS
-        return DIRECTIONS_FINE if self.preset == "best" else DIRECTIONS_PLAIN
+        return DIRECTIONS_FINE if self.preset == "best" or own_alphabet else DIRECTIONS_PLAIN
 
 
 PRESETS = {

@@ -11,10 +11,11 @@ from rbf_desktop.ink.layout.cues import Band, cues
 from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.rows import Rows, find_rows
 from rbf_desktop.ink.layout.scores import Classes
-from rbf_desktop.ink.layout.weights import Weights, fitted
+from rbf_desktop.ink.layout.weights import Weights, fitted, without_grammar
 from rbf_desktop.ink.pieces import Group, Ink, Mark, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.own_symbols import bound
 from rbf_desktop.runtime.arrays import Array
 
 _MOST_MARKS_IN_ONE = 40
@@ -34,14 +35,11 @@ class Candidates:
     outputs: Array  # (edges, classes)
     lessons: Array
     classes: Classes = field(repr=False)
+    weights: Weights = field(repr=False)
 
     @cached_property
     def cues(self) -> tuple[Array, Band]:
         return cues(self.lattice, self.classes.by_kind(self.outputs))
-
-    @property
-    def weights(self) -> Weights:
-        return fitted(self.lattice.pen > 0)
 
 
 def candidates(judge: Judge, rows: Sequence[tuple[Ink, Lattice]], seen: Seen) -> list[Candidates]:
@@ -54,9 +52,9 @@ def candidates(judge: Judge, rows: Sequence[tuple[Ink, Lattice]], seen: Seen) ->
     found = []
     for (ink, lattice), own in zip(rows, keys, strict=True):
         images, outputs, lessons = zip(*(seen[key] for key in own), strict=True)
-        found.append(
-            Candidates(ink, lattice, images, np.array(outputs), np.array(lessons), judge.readable)
-        )
+        weights = (without_grammar if judge.is_own_alphabet else fitted)(lattice.pen > 0)
+        verdicts = np.array(outputs), np.array(lessons)
+        found.append(Candidates(ink, lattice, images, *verdicts, judge.readable, weights))
     return found
 
 
@@ -75,7 +73,17 @@ def _look_at(judge: Judge, wanted: dict[Ink, list[tuple[Group, float]]], seen: S
 
 def rows_of(judge: Judge, ink: Ink, marks: Sequence[Mark], seen: Seen) -> Rows:
     """Marks above one another are one row if together they make a symbol: a colon, or an 8."""
+
+    def outputs_of(wholes: list[Mark]) -> Array:
+        keys = [(mark.pieces, 0.0) for mark in wholes]
+        _look_at(judge, {ink: [key for key in keys if key not in seen]}, seen)
+        return np.array([seen[key][1] for key in keys])
+
+    if marks and judge.own.any():
+        marks = bound(judge, marks, outputs_of)
     found = find_rows(marks, ink.pen)
+    if judge.is_own_alphabet:  # it has no fractions, and a bar is more often a part of a symbol
+        found = found._replace(fraction_bars=[])
     if len(found.rows) + len(found.underlines) < 2 or len(marks) > _MOST_MARKS_IN_ONE:
         return found
     might_be_one = _are_close(found.rows) and not found.underlines
@@ -83,7 +91,7 @@ def rows_of(judge: Judge, ink: Ink, marks: Sequence[Mark], seen: Seen) -> Rows:
         key = whole(marks), 0.0
         _look_at(judge, {ink: [] if key in seen else [key]}, seen)
         _, outputs, lesson = seen[key]
-        best = np.delete(outputs, judge.readable.names.index(UNKNOWN)).max()
+        best = np.delete(outputs, judge.readable.names.index(UNKNOWN)).max(initial=0)
         if lesson >= 0 or (might_be_one and best > _CLEAR_WHOLE):
             return Rows([list(marks)], [], [])
     return found

@@ -11,6 +11,7 @@ from rbf_desktop.ink.layout.trellis import Graph, symbol_chances
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.candidates import Candidates
 from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.own_symbols import alphabet_scores, among_digits
 from rbf_desktop.runtime.arrays import Array
 
 SKIPPED = -1
@@ -37,7 +38,12 @@ def log_odds(judge: Judge, row: Candidates, allowed: Array) -> tuple[Array, Arra
     if "/" in names and "1" in names and not allowed[names.index("/")]:
         outputs = outputs.copy()
         outputs[:, names.index("1")] += outputs[:, names.index("/")].clip(0)
-    symbols, skips = scores(row.cues[0], shape_cues(outputs), judge.readable, row.weights)
+    if judge.is_own_alphabet:
+        symbols, skips = alphabet_scores(judge, row.lattice, outputs)
+    else:
+        symbols, skips = scores(row.cues[0], shape_cues(outputs), judge.readable, row.weights)
+        if judge.own.any():
+            symbols = among_digits(judge, row.lattice, outputs, symbols)
     # A point or a minus that may not be read is still there, and will stand as "?".
     unwanted = np.where([name in _CONSPICUOUS for name in names], _UNWANTED, NEVER)
     symbols = symbols + handicaps(row.lattice)[:, None] + np.where(allowed, 0, unwanted)

@@ -8,11 +8,16 @@ from pathlib import Path
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.model.editing import blank
 from rbf_desktop.model.lessons import Changes, Lesson, changes_between, with_changes
+from rbf_desktop.recognition.judge import built_in
 from rbf_desktop.recognition.recognizer import Recognizer
-from rbf_desktop.storage.files import FileError
+from rbf_desktop.storage.files import FileError, file_errors
 from rbf_desktop.storage.models.journal import Journal, Owner
+from rbf_desktop.storage.models.model_file import is_model_file
 from rbf_desktop.storage.models.runs import Run
+
+_BLANK = "own-alphabet.rbf"
 
 
 class Keep(Enum):
@@ -24,6 +29,16 @@ class Keep(Enum):
 
 class FileChanged(FileError):
     """Saving would destroy what another program wrote."""
+
+
+def blank_file(home: Path) -> Path:
+    """The model that knows no symbol. It is made when it is first wanted."""
+    path = home / _BLANK
+    if not is_model_file(path):
+        with file_errors(home):
+            home.mkdir(parents=True, exist_ok=True)
+        Recognizer(blank(built_in())).save(path)
+    return path
 
 
 class Document:
@@ -53,16 +68,23 @@ class Document:
     def name(self) -> str:
         if self.run:
             return self.run.name
+        if self.is_from_nothing:
+            return "Own alphabet"
         return self.path.name if self.path else "Built-in model"
+
+    @property
+    def is_from_nothing(self) -> bool:
+        """Whether its file is the blank model, which like the built-in one is never saved over."""
+        return self.path == Path(os.path.realpath(self._home / _BLANK))
 
     @property
     def modified(self) -> bool:
         return bool(self.run or changes_between(self._saved.lessons, self.lessons))
 
-    def use(self, run: Run) -> None:
-        """Take a newly trained model. The lessons carry over."""
-        self.recognizer = Recognizer(run.model, self.lessons)
-        self.run = None if run.model is self._saved.model else run
+    def use(self, run: Run | None) -> None:
+        """Take a newly trained model, or with None the saved one. The lessons carry over."""
+        self.recognizer = Recognizer(run.model if run else self._saved.model, self.lessons)
+        self.run = None if self.recognizer.model is self._saved.model else run
 
     def change(self, add: Sequence[Lesson] = (), remove: Sequence[Lesson] = ()) -> None:
         """The change holds even if the journal cannot be written, which raises FileError."""

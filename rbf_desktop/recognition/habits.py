@@ -25,7 +25,7 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     """Habits choose between close calls. They never make a symbol sure."""
     paths = decode(judge, rows, allowed)
     chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
-    if len(chosen) < _FEWEST:
+    if len(chosen) < _FEWEST or judge.is_own_alphabet:
         return paths
     # A column of numbers and a page of them are the same evidence, so only the stronger counts.
     in_columns, prose = np.concatenate(list(_columns(judge, rows, paths))), _prose(judge, chosen)
@@ -54,15 +54,16 @@ def _rarities(judge: Judge, chosen: list[Choice]) -> Array:
         counts[choice.label] += (
             choice.confidence if choice.confidence > _CLEAR or names[choice.label] == UNKNOWN else 0
         )
-    usual = np.where(judge.readable.kinds <= 1, _USUAL_DIGIT, _USUAL_SIGN)
+    usual = np.where(judge.readable.full_size, _USUAL_DIGIT, _USUAL_SIGN)
     usual[names.index(UNKNOWN)] = _USUAL_UNKNOWN
-    return np.asarray(np.log((counts + 0.3) / (usual * len(chosen) + 0.3)).clip(-_STRONGEST, 0))
+    rarities = np.log((counts + 0.3) / (usual * len(chosen) + 0.3)).clip(-_STRONGEST, 0)
+    return np.asarray(rarities * ~judge.own)
 
 
 def _clear_digits(judge: Judge, paths: list[list[Choice]]) -> list[list[Choice]]:
-    kinds = judge.readable.kinds
+    full_size = judge.readable.full_size
     return [
-        [c for c in path if c.label != SKIPPED and kinds[c.label] <= 1 and c.confidence > _LIKELY]
+        [c for c in path if c.label != SKIPPED and full_size[c.label] and c.confidence > _LIKELY]
         for path in paths
     ]
 
@@ -89,7 +90,7 @@ def _prose(judge: Judge, chosen: list[Choice]) -> Array:
     """Among words and no clear digit, a digit is likely a letter too; among digits, the reverse."""
     is_unknown = np.array(judge.readable.names) == UNKNOWN
     labels = [choice.label for choice in chosen]
-    is_digit = judge.readable.kinds[labels] <= 1
+    is_digit = judge.readable.full_size[labels]
     has_digits = (is_digit & [choice.confidence > _CLEAR for choice in chosen]).any()
     is_prose = not has_digits and is_unknown[labels].mean() > 0.5
     is_numbers = is_digit.mean() > _NEARLY_ALL
@@ -109,7 +110,7 @@ def _decimal_mark(judge: Judge, paths: list[list[Choice]]) -> Array:
         1.5 if right == comma else -1
         for row in labels
         for left, right in pairwise(row)
-        if right in (point, comma) and judge.readable.kinds[left] <= 1
+        if right in (point, comma) and judge.readable.full_size[left]
     ]
     lean = np.sum(votes) / (np.abs(votes).sum() + 3)
     used, unused = (comma, point) if lean > 0 else (point, comma)

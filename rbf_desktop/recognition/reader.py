@@ -57,6 +57,9 @@ class Reader:
 
         return [reading(ink) for ink in inks]
 
+    def _lattice(self, ink: Ink, row: Sequence[Mark], height: float = 0.0) -> tuple[Ink, Lattice]:
+        return ink, Lattice(row, ink.pen, height, is_loose=bool(self.judge.own.any()))
+
     def layout(self, ink: Ink, marks: Sequence[Mark]) -> Rows:
         return rows_of(self.judge, ink, marks, self._seen)
 
@@ -67,7 +70,7 @@ class Reader:
         if not rows:
             return []
         found = candidates(
-            self.judge, [(ink, Lattice(row, ink.pen, height)) for row in rows], self._seen
+            self.judge, [self._lattice(ink, row, height) for row in rows], self._seen
         )
         paths = decode_page(self.judge, found, self._allowed)
         return [
@@ -79,7 +82,7 @@ class Reader:
         new = [marks for marks in rows if marks not in self._rows]
         self._rows = {marks: self._rows[marks] for marks in rows if marks in self._rows}
         if new:
-            lattices = [(rows[marks], Lattice(marks, rows[marks].pen)) for marks in new]
+            lattices = [self._lattice(rows[marks], marks) for marks in new]
             found = candidates(self.judge, lattices, self._seen)
             for marks, row, path in zip(
                 new, found, decode(self.judge, found, self._allowed), strict=True
@@ -98,8 +101,8 @@ class Reader:
         judge = self.judge
         (outputs,), (lesson,) = verdicts = judge(ink.image[None])
         allowed = [index for index in range(len(judge.alphabet)) if self._allowed[index]]
-        unsigned = [index for index in allowed if judge.readable.kinds[index] <= 1]
-        among = unsigned or allowed
+        unsigned = [index for index in allowed if judge.readable.full_size[index]]
+        among = (allowed if judge.is_own_alphabet else unsigned) or allowed or [len(outputs) - 1]
         (answer,), (confidence,) = judge.choose(verdicts.outputs, among)
         if lesson >= 0 and self._allowed[judge.lesson_labels[lesson]]:
             answer, confidence = judge.lesson_labels[lesson], 0.99
@@ -126,7 +129,7 @@ class Reader:
         if len(names) == 1:
             group = whole(ink.marks)
             return [Lesson(names[0], ink.images([group], np.zeros(1))[0], ink.strokes(group))]
-        rows = [(ink, Lattice(row, ink.pen)) for row in self.layout(ink, ink.marks).rows]
+        rows = [self._lattice(ink, row) for row in self.layout(ink, ink.marks).rows]
         chosen = align(self.judge, candidates(self.judge, rows, self._seen), names)
         if chosen is None:
             raise RBFError(f"this writing cannot be cut into {len(names)} symbols")

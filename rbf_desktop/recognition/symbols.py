@@ -15,6 +15,7 @@ from rbf_desktop.recognition.decoding import SKIPPED, Choice
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.runtime.arrays import Array
 
+_CAUTION = 2.3  # times the doubt
 _OWN_DOUBT = 0.5  # the share of a model's own doubt about a shape that the lattice has not seen
 
 
@@ -36,7 +37,10 @@ def read_row(
         return ()
     edges = [choice.edge for choice in chosen]
     kept = [judge.readable.names[choice.label] for choice in chosen]
-    confidences = np.minimum(_with_specks(path), _own_doubt(judge, row, chosen, allowed))
+    # The weights of places in a row were fitted to few writers, and others surprise them more.
+    caution = _CAUTION if len(chosen) > 1 and not row.lattice.pen else 1
+    placed = _with_specks(path) ** np.where(row.lessons[edges] >= 0, 1, caution)
+    confidences = np.minimum(placed, _own_doubt(judge, row, chosen, allowed))
     boxes, heights = row.lattice.boxes[edges], row.cues[1].height[edges]
     spaces = np.append(0, space_chances(boxes, heights, kept, row.weights))
     confidences *= np.where(row.lessons[edges] >= 0, 1, np.maximum(spaces, 1 - spaces))
@@ -92,5 +96,6 @@ def _own_doubt(judge: Judge, row: Candidates, chosen: Sequence[Choice], allowed:
     if not among:
         return np.ones(len(edges))
     doubt = 1 - judge.choose(row.outputs[edges], among)[1]
-    applies = np.isin([choice.label for choice in chosen], among) & (row.lessons[edges] < 0)
-    return np.asarray(1 - _OWN_DOUBT * doubt * applies)
+    labels = [choice.label for choice in chosen]
+    applies = np.isin(labels, among) & (row.lessons[edges] < 0)
+    return np.asarray(1 - np.where(judge.own[labels], 1, _OWN_DOUBT) * doubt * applies)

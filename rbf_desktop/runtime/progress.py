@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -16,11 +16,20 @@ class CurvePoint(NamedTuple):
     error: float  # share of the validation samples that are read wrongly
 
 
+class Measurement(NamedTuple):
+    """A point of a curve, with what a plot must know of it before the run is done."""
+
+    point: CurvePoint
+    epoch: float
+    is_validated: bool  # or its error is that of the training samples
+
+
 @dataclass(frozen=True)
 class Progress:
     fraction: float
     stage: str = ""
     point: CurvePoint | None = None
+    measurement: Measurement | None = None
 
 
 Steps = Generator[Progress, None, T]
@@ -54,34 +63,48 @@ def within(steps: Steps[T], start: float, stop: float, stage: str = "") -> Steps
     """Report the work as the stretch from `start` to `stop` of a larger one."""
 
     def rescale(event: Progress) -> Progress:
-        return Progress(start + (stop - start) * event.fraction, event.stage or stage, event.point)
+        fraction = start + (stop - start) * event.fraction
+        return Progress(fraction, event.stage or stage, event.point, event.measurement)
 
     return _relay(steps, rescale)
 
 
-def watched(steps: Steps[T], curve: list[CurvePoint]) -> Steps[T]:
+def watched(
+    steps: Steps[T], curve: list[CurvePoint], epochs: float, is_validated: bool
+) -> Steps[T]:
     """The same work, with its measured points collected in `curve`."""
 
     def note(event: Progress) -> Progress:
-        if event.point:
-            curve.append(event.point)
-        return event
+        if not event.point:
+            return event
+        curve.append(event.point)
+        return replace(
+            event, measurement=Measurement(event.point, event.point.done * epochs, is_validated)
+        )
 
     return _relay(steps, note)
 
 
-def timed(steps: Steps[T]) -> Steps[tuple[T, float]]:
-    """The result, and the seconds that it took without any pauses."""
-    started, paused = time.monotonic(), 0.0
+class Timing(NamedTuple):
+    """In seconds, without any pauses."""
+
+    seconds: float
+    points: tuple[float, ...] = ()  # until each point of the curve
+
+
+def timed(steps: Steps[T]) -> Steps[tuple[T, Timing]]:
+    started = time.monotonic()
+    points: list[float] = []
     with closing(steps):
         while True:
             try:
                 event = next(steps)
             except StopIteration as finished:
-                return finished.value, time.monotonic() - started - paused
+                return finished.value, Timing(time.monotonic() - started, tuple(points))
             left = time.monotonic()
+            points += [left - started] if event.point else []
             yield event
-            paused += time.monotonic() - left
+            started += time.monotonic() - left
 
 
 def time_left(elapsed: float, fraction: float) -> str:

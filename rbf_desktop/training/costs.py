@@ -26,7 +26,7 @@ def loading_share(settings: Settings) -> float:
 
 
 def fitting_costs(samples: int, settings: Settings) -> Costs:
-    recipe = settings.recipe
+    recipe = settings.recipe()
     inputs = recipe.components or recipe.length
     per_image = 2500.0 * recipe.size**2 * (1.5 if recipe.curvature else 1)
     warps = min(settings.warps, COPIES * samples) if recipe.components else 0

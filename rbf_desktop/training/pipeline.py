@@ -1,23 +1,26 @@
 """Training a model. The window and the command line drain the same generator."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from rbf_desktop.engine.calibration import fit_calibration
+from rbf_desktop.engine.calibration import Calibration, fit_calibration
 from rbf_desktop.engine.centers import cluster_means, nearest_center
-from rbf_desktop.engine.fitting import fit_weights, place_units
+from rbf_desktop.engine.descent import BATCH, step_count
+from rbf_desktop.engine.fitting import GRADIENT, fit_weights, place_units
 from rbf_desktop.engine.network import Network
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.engine.projection import fit_projection
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.features.recipes import Recipe
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import by_shape, look_alikes
+from rbf_desktop.model.alphabet import Alphabet, by_shape, is_own_alphabet, look_alikes
 from rbf_desktop.model.model import Encoder, Model, TrainingRecord
-from rbf_desktop.model.settings import Settings
+from rbf_desktop.model.settings import PRESETS, Settings
 from rbf_desktop.runtime.arrays import Array, Rows
 from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.parallel import map_rows
@@ -28,7 +31,9 @@ from rbf_desktop.training.data import TrainingData, gather
 from rbf_desktop.training.hard_samples import with_practice
 from rbf_desktop.training.synthetic.samples import draw_scribbles
 
-_USELESS = 0.5
+_LOADING_OWN_DATA = 0.2  # of the progress
+_UNITS_PER_SYMBOL = 8  # at least, unless the user has chosen the number
+_SEEN_SAMPLES = 2000  # on which the training error is measured
 _BLOCK = 768
 _PROJECTION_SAMPLES = 8000
 _SAMPLES_PER_UNIT_IMAGE = 10
@@ -38,18 +43,42 @@ _SCRIBBLES_TO_CALIBRATE = 600
 def train(
     settings: Settings, sources: Sequence[Source] = (BUILTIN,), transpose: bool = False
 ) -> Steps[Model]:
+    """A network that has not learned is returned too: see its record's `failure`."""
     settings.check()
     rng = np.random.default_rng(settings.seed)
-    split = loading_share(settings)
+    split = loading_share(settings) if BUILTIN in sources else _LOADING_OWN_DATA
+    with guarded():
+        data = yield from within(
+            gather(sources, settings, transpose, rng), 0, split, "reading data"
+        )
+        return (yield from within(fit(data, settings, rng), split, 1))
+
+
+@contextmanager
+def guarded() -> Iterator[None]:
     try:
         with single_threaded_blas():
-            gathering = gather(sources, settings, transpose, rng)
-            data = yield from within(gathering, 0, split, "reading data")
-            return (yield from within(_fit(data, settings, rng), split, 1))
+            yield
     except MemoryError as error:
         raise RBFError("there is not enough memory: use fewer centers or samples") from error
     except FloatingPointError as error:
         raise RBFError(str(error)) from error
+
+
+def fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
+    """A small set is fitted twice: without the held-out samples for the record, then with them."""
+    if settings.samples:
+        data = data.only(settings.samples)
+    if settings.centers == PRESETS[settings.preset].centers:
+        settings = replace(
+            settings, centers=max(settings.centers, _UNITS_PER_SYMBOL * len(data.classes))
+        )
+    if data.everything is None:
+        return (yield from _fit(data, settings, rng))
+    trial = yield from within(_fit(data, settings, rng), 0, 0.55)
+    whole = replace(data, training=data.everything)
+    final = yield from within(_fit(whole, settings, rng, trial), 0.55, 1, "fitting all samples")
+    return replace(final, record=replace(trial.record, samples=data.given))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,18 +112,26 @@ def _encode(
     return encoder, (yield from budget.spend(len(order), encoding))
 
 
-def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
-    costs = fitting_costs(len(data.training), settings)
+def _fit(
+    data: TrainingData, settings: Settings, rng: np.random.Generator, trial: Model | None = None
+) -> Steps[Model]:
+    """After a `trial`, nothing is left to measure on, so its doubt and its record stand."""
+    is_practised = not (settings.samples or data.is_mostly_varied)
+    costs = fitting_costs(
+        len(data.training), settings if is_practised else replace(settings, warps=0)
+    )
     budget = Budget(sum(costs))
-    steps = _encode(data, settings.recipe, rng)
+    steps = _encode(data, settings.recipe(is_own_alphabet(data.classes)), rng)
     encoder, samples = yield from budget.spend(costs.features, steps, "measuring features")
-
-    watch = data.held_out if len(data.held_out) else data.training
+    held_out, given = data.held_out.samples, data.training[data.training < data.given]
     # Letters and scribbles are there to be doubted, so they count toward no error.
     symbols = np.where(np.array([*data.classes, UNKNOWN])[data.labels] == UNKNOWN, -1, data.labels)
-    validation = encoder(data.images[watch]), symbols[watch]
+    seen = encoder(data.images[given[:_SEEN_SAMPLES]]), symbols[given[:_SEEN_SAMPLES]]
+    unseen = encoder(data.images[held_out]), symbols[held_out]
+    watched_samples = None if trial else unseen if (unseen[1] >= 0).any() else seen
     same = look_alikes(data.classes)
-    problem = Problem(samples, data.labels[data.training], len(same), validation, look_alikes=same)
+    problem = Problem(samples, data.labels[data.training], len(same), watched_samples, None, same)
+
     candidates = problem
     if costs.warps:
         practice = with_practice(problem, data, encoder, settings, rng)
@@ -103,38 +140,57 @@ def _fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> St
     curve: list[CurvePoint] = []
     placing = place_units(candidates, settings, rng)
     units = yield from budget.spend(costs.centers, placing, "placing centers")
-    solving = watched(fit_weights(problem, units, settings, rng), curve)
-    network = yield from budget.spend(costs.weights, solving, "fitting weights")
-    held_out = int((symbols[data.held_out] >= 0).sum())
-    _refuse_if_useless(network, problem, curve[-1].error if held_out >= 100 else 0.0)
-
-    # Doubt is fitted on what training has not seen, with scribbles even if the data had none.
-    scribbling = draw_scribbles(_SCRIBBLES_TO_CALIBRATE, rng)
-    scribbles = yield from budget.spend(0.2 * costs.finish, scribbling, "calibrating doubt")
-    unseen = np.concatenate([validation[0][: len(data.held_out)], encoder(scribbles)])
-    answering = outputs_in_steps(network, unseen)
-    outputs = yield from budget.spend(0.2 * costs.finish, answering, "calibrating doubt")
-    truth = np.concatenate(
-        [np.append(same, -1)[symbols[data.held_out]], np.full(len(scribbles), -1)]
+    epochs = _epochs(len(problem.labels), settings)
+    solving = watched(
+        fit_weights(problem, units, settings, rng), curve, epochs, watched_samples is unseen
     )
-    known = np.array(data.classes) != UNKNOWN
-    calibration = fit_calibration(by_shape(outputs, data.classes)[:, known], truth)
-
+    network = yield from budget.spend(costs.weights, solving, "fitting weights")
+    if not network.is_sane():
+        raise RBFError("the network did not learn: its weights overflow. Try the preset's settings")
     picturing = _picture_units(network.units.centers, samples, data)
-    images, labels = yield from budget.spend(0.6 * costs.finish, picturing, "picturing the units")
-    count = len(data.labels) - len(data.held_out)
-    record = TrainingRecord(settings, data.names, count, held_out, tuple(curve))
+    images, labels = yield from budget.spend(
+        (1 if trial else 0.6) * costs.finish, picturing, "picturing the units"
+    )
+    if trial:
+        return replace(
+            trial, encoder=encoder, network=network, unit_images=images, unit_labels=labels
+        )
+
+    calibrating = _calibrate(network, encoder, data.classes, unseen, rng)
+    calibration = yield from budget.spend(0.4 * costs.finish, calibrating, "calibrating doubt")
+    record = TrainingRecord(
+        settings,
+        data.names,
+        len(np.unique(given)),
+        int((unseen[1] >= 0).sum()),
+        tuple(curve),
+        epochs=epochs,
+        training_error=problem.error_rate(network.outputs(seen[0]), seen[1]),
+        held_out_writers=data.held_out.writers,
+    )
     return Model(data.classes, encoder, network, calibration, images, labels, record)
 
 
-def _refuse_if_useless(network: Network, problem: Problem, validation_error: float) -> None:
-    outputs = network.outputs(problem.samples[:500])
-    error = max(problem.error_rate(outputs, problem.labels[:500]), validation_error)
-    if error > _USELESS or not network.is_sane():
-        raise RBFError(
-            f"the network did not learn: it misreads {error:.0%} of the samples. Try more centers, "
-            "a width nearer 1, less regularization or the default rate, and check the labels"
-        )
+def _epochs(samples: int, settings: Settings) -> float:
+    if settings.solver != GRADIENT:
+        return 1.0
+    return step_count(samples, settings.epochs) / math.ceil(samples / BATCH)
+
+
+def _calibrate(
+    network: Network,
+    encoder: Encoder,
+    classes: Alphabet,
+    unseen: tuple[Array, Array],
+    rng: np.random.Generator,
+) -> Steps[Calibration]:
+    """On what training has not seen, with scribbles even if the data had none."""
+    scribbles = yield from within(draw_scribbles(_SCRIBBLES_TO_CALIBRATE, rng), 0, 0.5)
+    inputs = np.concatenate([unseen[0], encoder(scribbles)])
+    outputs = yield from within(outputs_in_steps(network, inputs), 0.5, 1)
+    truth = np.append(look_alikes(classes), -1)[np.append(unseen[1], [-1] * len(scribbles))]
+    known = by_shape(outputs, classes)[:, np.array(classes) != UNKNOWN]
+    return fit_calibration(np.pad(known, ((0, 0), (0, int(known.shape[1] < 2)))), truth)
 
 
 def _picture_units(centers: Array, samples: Rows, data: TrainingData) -> Steps[tuple[Array, Array]]:

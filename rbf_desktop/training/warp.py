@@ -8,15 +8,16 @@ from rbf_desktop.runtime.arrays import Array, blocks
 
 _BEND = 0.8  # pixels
 _TURN = 0.12  # radians
-_SHARING = 48  # images that are bent alike
+_SHARING = 48
 _PIXELS = np.arange(SIDE)
 _SMOOTHING = np.exp(-0.5 * ((_PIXELS[:, None] - _PIXELS) / 6) ** 2)
 
 
-def warp(images: Array, rng: np.random.Generator) -> Array:
+def warp(images: Array, rng: np.random.Generator, alike: int = _SHARING) -> Array:
+    """It is quicker to bend many images `alike`."""
     warped = np.empty_like(images)
     y, x = grid = np.indices((SIDE, SIDE))
-    for rows in blocks(len(images), _SHARING):
+    for rows in blocks(len(images), alike):
         bends = _SMOOTHING @ rng.normal(size=grid.shape) @ _SMOOTHING
         turn = rng.normal(0, _TURN) * np.array([x - MIDDLE, MIDDLE - y])
         places = (grid + 1 + turn + bends * (_BEND / bends.std())).astype(np.float32)

@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import accuracy, comparison, files, lines, pages, tables
+from tests.benchmarks import accuracy, alphabets, comparison, files, lines, pages, tables
 from tests.benchmarks.processes import run_module
 
 SECTIONS = {
@@ -12,6 +12,7 @@ SECTIONS = {
     "accuracy": accuracy.report,
     "lines": lines.report,
     "pages": pages.report,
+    "alphabets": alphabets.report,
     "tables": tables.report,
     "files": files.report,
     "window": lambda data, scratch: print(run_module("window", scratch).output),

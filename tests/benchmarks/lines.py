@@ -43,7 +43,7 @@ def _pairs(numbers, rng):
 
 def _letters(rng):
     """The tests' own shapes, which are no templates, slanted, stretched and shaken."""
-    for letter in [name for name in SHAPES if name.isalpha()] * 100:
+    for letter in [*"AEKMWhm"] * 100:
         bend = np.eye(2) + rng.normal(0, 0.12, (2, 2))
         yield [
             np.array(stroke) @ bend + rng.normal(0, 2, np.shape(stroke))

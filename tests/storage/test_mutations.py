@@ -8,7 +8,10 @@ import pytest
 from rbf_desktop import RBFError, Recognizer
 from rbf_desktop.analysis.evaluation import evaluate
 from rbf_desktop.analysis.explanation import Explainer
-from rbf_desktop.runtime.progress import drain
+from rbf_desktop.recognition.document import Document
+from rbf_desktop.runtime.progress import Timing, drain
+from rbf_desktop.storage.models.report import run_rows
+from rbf_desktop.storage.models.runs import Run, RunStore
 from tests.storage.models.test_model_file import rewrite
 from tests.storage.samples import PIXELS, drawings, table, write_idx
 from tests.writing import coverage, paint, write
@@ -72,11 +75,17 @@ def survive(path, use, rng, rounds):
 def test_models(small, tmp_path, soak):
     def use(path):
         model = Recognizer.load(path)
-        digit = model.read_strokes(write("3")).digits[0]
+        symbol, explainer = model.read_strokes(write("3")).symbols[0], Explainer(model)
         assert model.model.describe()
-        return [*digit.outputs, digit.confidence, *Explainer(model).explain(digit.image).position]
+        explanation = explainer.explain(symbol.image)
+        return [
+            *symbol.outputs,
+            symbol.confidence,
+            *explanation.votes,
+            *explainer.evidence(explanation).ravel(),
+        ]
 
-    small.teach(write("7"), 1).save(tmp_path / "m.rbf")
+    small.teach(write("7"), 1).teach(write("π"), ["pi"]).save(tmp_path / "m.rbf")
     survive(tmp_path / "m.rbf", use, np.random.default_rng(0), 2000 if soak else 150)
 
 
@@ -88,7 +97,7 @@ def test_data_sets(small, digits, tmp_path, soak, kind):
     elif kind == "npz":
         np.savez_compressed(path, images=images / 255, labels=labels)
     elif kind == "jsonl":
-        path.write_text(drawings("7", "41"))
+        path.write_text(drawings("7", "4.1", "π"))
     else:
         path = write_idx(tmp_path, images, labels, "train-{}-idx{}-ubyte" + kind[3:])
     rng = np.random.default_rng(1)
@@ -103,3 +112,19 @@ def test_pictures(small, tmp_path, soak, suffix):
         return [digit.outputs for digit in small.read_picture(picture).digits]
 
     survive(path, use, np.random.default_rng(2), 200 if soak else 25)
+
+
+def test_runs_and_unsaved_lessons(small, tmp_path, soak):
+    RunStore(tmp_path).add(Run.of(1, small.model, Timing(1.0, (0.5,)), "a", "width"))
+    Document(tmp_path).change(small.teach(write("π"), "π").lessons)
+    rng, outcomes = np.random.default_rng(3), set()
+    for path in tmp_path.rglob("*.json"):
+        original = path.read_bytes()
+        for _ in range(600 if soak else 30):
+            path.write_bytes(mutate(original, rng))
+            runs, document = RunStore(tmp_path).load(), Document(tmp_path)
+            assert len(list(run_rows(runs, curves=True))) >= len(runs)
+            assert document.recognizer.read_strokes(write("7")).text == "7"
+            outcomes.add(len(runs) + len(document.lessons))
+        path.write_bytes(original)
+    assert outcomes == {1, 2}

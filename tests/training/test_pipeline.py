@@ -54,7 +54,7 @@ def test_bundled_data_has_styles_except_for_classic():
 def test_held_out_samples_are_not_trained_on_and_a_small_source_counts(mnist, digits):
     few = Images("few", digits.images[:50], digits.labels[:50])
     data = drain(gather([mnist, few], preset(), False, np.random.default_rng(0)))
-    assert not set(data.held_out) & set(data.training)
+    assert not set(data.held_out.samples) & set(data.training)
     assert (data.training >= 60_000).sum() > 500
 
 
@@ -97,6 +97,9 @@ def test_extreme_settings_give_a_usable_model_or_a_clear_message(digits, mnist, 
             outcomes.add("refused")
         else:
             assert model.network.is_sane()
+            if model.record.failure:
+                outcomes.add("refused")
+                continue
             assert np.isfinite(model.calibration.coefficients).all()
             assert error(model, mnist) < (0.6 if model.record.warning else 0.25), settings
             outcomes.add("usable")

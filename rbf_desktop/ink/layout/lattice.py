@@ -16,6 +16,7 @@ from rbf_desktop.ink.pieces import Group, Mark, Piece
 # In heights of the row.
 _WIDEST = 2.0
 _WIDEST_GAP = 0.45
+_LOOSE = 1.6  # times those two
 _SAME_PLACE = 0.04
 
 _CRUMBS = 0.35  # of the page's usual height: a lower row is specks or dashes, not small writing
@@ -26,8 +27,12 @@ _SIZE_STEPS = 4  # to a doubling. In steps, a growing row leaves most images as 
 
 
 class Lattice:
-    def __init__(self, marks: Sequence[Mark], pen: float = 0.0, usual: float = 0.0) -> None:
+    def __init__(
+        self, marks: Sequence[Mark], pen: float = 0.0, usual: float = 0.0, is_loose: bool = False
+    ) -> None:
+        """`is_loose` allows for symbols that are wider and gappier than digits."""
         self.pen = pen
+        self._slack = _LOOSE if is_loose else 1.0
         self.height = row_height(marks)
         if self.height < _CRUMBS * usual:
             self.height = usual
@@ -45,9 +50,13 @@ class Lattice:
         self.blanks = np.concatenate([[0], blanks / self.height, [0]])
         apart = np.diff([place(piece) for piece in self.pieces]) > _SAME_PLACE * self.height
         self.cuts = np.flatnonzero([True, *apart, True])  # for each node, the pieces before it
-        self._find_edges()
+        nodes = np.searchsorted(self.cuts, np.arange(len(self.pieces)), side="right") - 1
+        node_of = dict(zip(self.pieces, nodes.tolist(), strict=True))
+        known = ([node_of[piece] for piece in mark.pieces] for mark in marks if mark.is_symbol)
+        self._find_edges({(min(own), max(own) + 1) for own in known})
 
-    def _find_edges(self) -> None:
+    def _find_edges(self, symbols: set[tuple[int, int]]) -> None:
+        """Between the nodes in `symbols` there is an edge, however wide or gappy."""
         cuts, last = self.cuts, len(self.cuts) - 1
         lows = np.minimum.reduceat(self.piece_boxes[:, :2], cuts[:-1]).tolist()
         highs = np.maximum.reduceat(self.piece_boxes[:, 2:], cuts[:-1]).tolist()
@@ -58,10 +67,13 @@ class Lattice:
             for stop in range(start + 1, min(start + _MOST_PARTS, last) + 1):
                 left, top = min(left, lows[stop - 1][0]), min(top, lows[stop - 1][1])
                 right, bottom = max(right, highs[stop - 1][0]), max(bottom, highs[stop - 1][1])
-                too_wide = right - left > _WIDEST * max(self.height, bottom - top)
-                if stop > start + 1 and (too_wide or blanks[stop - 1] > _WIDEST_GAP):
+                too_wide = right - left > self._slack * _WIDEST * max(self.height, bottom - top)
+                if stop > start + 1 and (too_wide or blanks[stop - 1] > self._slack * _WIDEST_GAP):
                     break
                 edges.append((start, stop, left, top, right, bottom))
+        for start, stop in sorted(symbols - {edge[:2] for edge in edges}):
+            corners = *np.min(lows[start:stop], axis=0), *np.max(highs[start:stop], axis=0)
+            edges.append((start, stop, *corners))
         self.plausible = len(edges)  # any edge after those is there only for a lesson to choose
         if len(self.pieces) <= _MOST_IN_WHOLE and not any(edge[:2] == (0, last) for edge in edges):
             edges.append((0, last, *np.min(lows, axis=0), *np.max(highs, axis=0)))

@@ -7,6 +7,7 @@ import numpy as np
 from rbf_desktop.ink.layout.cues import KINDS
 from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.weights import LINK, ROLES, SPECK, TOKENS, Weights
+from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 
 NEVER = -200.0  # a score
@@ -22,6 +23,7 @@ class Classes:
     def __init__(self, names: Sequence[str]) -> None:
         self.names = tuple(names)
         self.kinds = np.array([KINDS.index(name) if name in KINDS[1:] else 0 for name in names])
+        self.full_size = ~np.isin(self.names, [*SIGNS, UNKNOWN])  # digits, and own symbols
         self.tokens = np.array([_token(KINDS[kind]) for kind in self.kinds])
         self.by_token = (self.tokens[:, None] == np.arange(len(TOKENS))).astype(float)
 

@@ -1,7 +1,7 @@
 """The fitted weights of the lattice, from resources/lattice."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -43,3 +43,10 @@ def fitted(is_picture: bool) -> Weights:
         np.array(tables["brackets"]),
         np.array(tables["spaces"]),
     )
+
+
+@cache
+def without_grammar(is_picture: bool) -> Weights:
+    """For an alphabet in which anything may follow anything."""
+    weights = fitted(is_picture)
+    return replace(weights, follows=np.zeros_like(weights.follows), brackets=np.zeros(2))

@@ -11,7 +11,7 @@ from PIL import Image
 from rbf_desktop.ink.pages.grids import Grid, find_grids
 from rbf_desktop.ink.pages.paper import Strength, ink_strength
 from rbf_desktop.ink.pages.rules import without_lines
-from rbf_desktop.ink.pages.ruling import rules_of, spanning_rules
+from rbf_desktop.ink.pages.ruling import rules_across, rules_of, spanning_rules
 from rbf_desktop.ink.pages.sheet import flat_sheet
 from rbf_desktop.ink.pages.sifting import sift
 from rbf_desktop.ink.pages.sizes import Writing, measure_writing
@@ -58,6 +58,7 @@ class Page:
     borders: list[Patch]
     grids: list[Grid]
     height: float  # of a typical symbol
+    is_ruled: bool = False  # whether any lines were taken out
 
     @cached_property
     def ink(self) -> PatchInk:
@@ -101,7 +102,7 @@ def pages(found: Scan, only_likeliest: bool = False) -> list[Page]:
     rest = without_lines(strength, *spanning)
     freed = measure_writing(rest)
     if freed is None:
-        blank = Page(found, [], [], [], 0.0)
+        blank = Page(found, [], [], [], 0.0, is_ruled=True)
         return [blank] if len(rules) >= 4 and writing.pen < min(rest.levels.shape) / 25 else [plain]
     grids = find_grids(spanning.level.rules, spanning.upright.rules, freed.height)
     rest = without_lines(strength, *spanning, freed.pen)
@@ -112,12 +113,24 @@ def pages(found: Scan, only_likeliest: bool = False) -> list[Page]:
     )
 
 
+def unruled(found: Scan) -> Page:
+    """For symbols that may be lines or frames: only a line from edge to edge is a rule."""
+    strength = found.strength
+    if min(strength.levels.shape) >= _SMALLEST_RULED:
+        strength = without_lines(strength, *rules_across(strength))
+    writing = found.writing if strength is found.strength else measure_writing(strength)
+    if writing is None:
+        return Page(found, [], [], [], 0.0)
+    patches, borders = sift(strength, writing, lines_are_writing=True)
+    return Page(found, patches, borders, [], writing.height)
+
+
 def _page(found: Scan, writing: Writing) -> Page:
     ruling = rules_of(found.strength, writing)
     rest = without_lines(found.strength, *ruling, writing.pen)
     left = writing if rest is found.strength else measure_writing(rest)
     if left is None:
-        return Page(found, [], [], [], 0.0)
+        return Page(found, [], [], [], 0.0, is_ruled=True)
     grids = find_grids(ruling.level.rules, ruling.upright.rules, left.height)
     grids.sort(key=lambda grid: -cv2.contourArea(grid.outline().astype(np.float32)))
     # A table's writing has a size and a strength of its own, whatever is printed around it.
@@ -135,6 +148,7 @@ def _page(found: Scan, writing: Writing) -> Page:
         [patch for part, _ in sifted for patch in part.borders],
         grids,
         sifted[0][1].height if sifted else 0.0,
+        is_ruled=rest is not found.strength,
     )
 
 

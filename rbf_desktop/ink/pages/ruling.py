@@ -14,6 +14,7 @@ from rbf_desktop.runtime.arrays import Array
 _SHORTEST = 2.6
 _SHORTEST_ALONE = 4.5  # of an upright one that crosses no other
 _OF_THE_PICTURE = 0.07
+_EDGE_TO_EDGE = 0.95  # of the picture
 _STRIP = 3.5
 _FEWEST_DIVIDERS = 3
 
@@ -44,6 +45,16 @@ def spanning_rules(strength: Strength) -> Ruling:
     closing = crossed[[rule in across for rule in level.rules]].sum(axis=0)
     down = kept(upright, 1.5 * closing, height if height > 0.6 * width else 2 * height)
     return Ruling(only(level, across, False), only(upright, down, True))
+
+
+def rules_across(strength: Strength) -> Ruling:
+    """Thin lines from one edge of the picture to the other."""
+    height, width = strength.levels.shape
+    thickest = max(min(height, width) / 25, 3)
+    return Ruling(
+        level_lines(strength, _EDGE_TO_EDGE * width, thickest),
+        upright_lines(strength, _EDGE_TO_EDGE * max(height, width / 2), thickest),
+    )
 
 
 def _thickest(writing: Writing) -> float:

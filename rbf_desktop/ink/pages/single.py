@@ -4,14 +4,14 @@ import numpy as np
 from PIL import Image
 
 from rbf_desktop.ink.image import BOX, SIDE
-from rbf_desktop.ink.pages.page import pages, scan
+from rbf_desktop.ink.pages.page import pages, scan, unruled
 from rbf_desktop.ink.pictures.colors import as_opaque
 from rbf_desktop.ink.pictures.frame import frame, frame_whole
 from rbf_desktop.ink.pictures.framed import as_framed
-from rbf_desktop.ink.pictures.patches import merged
+from rbf_desktop.ink.pictures.patches import Patch, merged
 from rbf_desktop.runtime.arrays import Array
 
-_REACH = 0.6  # of the main patch's extent
+_REACH, _FAR_REACH = 0.6, 2.0  # of the main patch's extent
 _CRUMB = 0.15
 
 
@@ -22,21 +22,23 @@ def already_framed(picture: Image.Image) -> Array | None:
     return images[0] if framed[0] else None
 
 
-def single_symbol(picture: Image.Image) -> Array:
-    """Its 28×28. Only an even picture gives a blank."""
+def single_symbol(picture: Image.Image, is_digit: bool = True) -> Array:
+    """Its 28×28. Only an even picture gives a blank. Unlike a digit, a symbol of another script
+    may be made of long lines, or of parts that lie far apart.
+    """
     framed = already_framed(picture)
     if framed is not None:
         return framed
-    patches = (
-        pages(scan(picture), only_likeliest=True)[0].patches if max(picture.size) >= BOX else []
-    )
+    patches: list[Patch] = []
+    if max(picture.size) >= BOX:
+        found = scan(picture)
+        patches = (pages(found, only_likeliest=True)[0] if is_digit else unruled(found)).patches
     if not patches:
         return frame_whole(np.asarray(as_opaque(picture).convert("L")))
     main = max(patches, key=lambda patch: int(patch.ink.sum()))
-    parts = [
-        patch
-        for patch in patches
-        if patch.box.distance(main.box) < _REACH * main.extent
-        and patch.extent > _CRUMB * main.extent
-    ]
+    if is_digit:
+        reach, least = _REACH * main.extent, _CRUMB * main.extent
+    else:
+        reach, least = _FAR_REACH * main.extent, min(_CRUMB * main.extent, 0.9 * main.pen)
+    parts = [p for p in patches if p.box.distance(main.box) < reach and p.extent > least]
     return frame(merged(parts).ink)

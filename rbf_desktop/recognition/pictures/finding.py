@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from rbf_desktop.ink.pages.page import Page, pages, scan
+from rbf_desktop.ink.pages.page import Page, Scan, pages, scan, unruled
 from rbf_desktop.ink.pages.single import already_framed
 from rbf_desktop.ink.pictures.frame import frame
 from rbf_desktop.ink.pictures.framed import FramedInk
@@ -32,10 +32,19 @@ def find_page(
     if framed is not None and not turn and region is None:
         return FramedInk(framed)
     found = scan(picture, region)
-    page = _best(judge, pages(found.turned(turn) if turn else found))
-    if turn is None and (turn := _best_turn(judge, page)):
-        page = _best(judge, pages(found.turned(turn)))
+    page = _best(judge, _choices(judge, found.turned(turn) if turn else found))
+    # The strokes of an own symbol may be other symbols when turned, as those of 川 are.
+    is_settled = judge.own.any() and _worth(judge, page) > _CLEAR
+    if turn is None and not is_settled and (turn := _best_turn(judge, page)):
+        page = _best(judge, _choices(judge, found.turned(turn)))
     return page, turn or 0
+
+
+def _choices(judge: Judge, found: Scan) -> list[Page]:
+    """A user's own symbols may be made of what would pass for rules and frames."""
+    usual = pages(found)
+    has_lost_lines = usual[0].borders or usual[0].is_ruled
+    return [unruled(found), *usual] if judge.own.any() and has_lost_lines else usual
 
 
 def _clarity(judge: Judge, images: Array) -> Array:
@@ -77,14 +86,17 @@ def _best(judge: Judge, choices: list[Page]) -> Page:
     if len(choices) == 1:
         return choices[0]
 
-    def worth(page: Page) -> float:
-        """The sure share of what it takes for writing."""
-        symbols = read_page(Reader(judge), page).symbols
-        sizes = np.array([max(s.box.width, s.box.height) for s in symbols])
-        merits = [s.confidence * (_LINE_LIKE if s.symbol in (*SIGNS, "1") else 1) for s in symbols]
-        return float(sizes @ merits / sizes.sum()) if symbols else _WORTH_OF_BLANK
-
-    worths = [worth(choices[0]) + _CLEARLY_BETTER]
+    worths = [_worth(judge, choices[0]) + _CLEARLY_BETTER]
     if worths[0] < 1:
-        worths += map(worth, choices[1:])
+        worths += (_worth(judge, page) for page in choices[1:])
     return choices[int(np.argmax(worths))]
+
+
+def _worth(judge: Judge, page: Page) -> float:
+    """The sure share of what it takes for writing."""
+    symbols = read_page(Reader(judge), page).symbols
+    if not symbols:
+        return 0.0 if judge.is_own_alphabet else _WORTH_OF_BLANK
+    sizes = np.array([max(s.box.width, s.box.height) for s in symbols])
+    merits = [s.confidence * (_LINE_LIKE if s.symbol in (*SIGNS, "1") else 1) for s in symbols]
+    return float(sizes @ merits / sizes.sum())

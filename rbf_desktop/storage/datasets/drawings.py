@@ -12,7 +12,7 @@ from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.tracing import trace
 from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.model.alphabet import symbol_names
-from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.model.lessons import Lesson, writer_name
 from rbf_desktop.runtime.progress import Progress, Steps
 from rbf_desktop.storage.datasets.dataset import Drawings
 from rbf_desktop.storage.files import as_text, file_errors, replacing
@@ -33,9 +33,10 @@ def read_drawings(path: Path) -> Steps[Drawings]:
             try:
                 limits.check(len(line), _LONGEST_LINE, "characters in one row")
                 if line.strip():
-                    strokes, text = _parse(line)
+                    strokes, text, writer = _parse(line)
                     drawings.strokes.append(strokes)
                     drawings.texts.append(text)
+                    drawings.writers.append(writer)
             except RBFError as error:
                 raise RBFError(f"row {number}: {error}") from error
         if not drawings.texts:
@@ -50,7 +51,7 @@ def _check_rows(path: Path) -> None:
             limits.check(rows, limits.SAMPLES, "rows")
 
 
-def _parse(line: str) -> tuple[Strokes, tuple[str, ...]]:
+def _parse(line: str) -> tuple[Strokes, tuple[str, ...], str]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -64,7 +65,7 @@ def _parse(line: str) -> tuple[Strokes, tuple[str, ...]]:
     strokes = as_strokes(fields["strokes"])
     if not strokes:
         raise RBFError("the drawing has no points")
-    return strokes, text
+    return strokes, text, writer_name(fields.get("writer"))
 
 
 def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
@@ -72,7 +73,8 @@ def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
     with replacing(path) as file:
         for lesson in lessons:
             strokes = [stroke.tolist() for stroke in lesson.strokes or trace(lesson.image)]
-            fields = {"label": _as_label(lesson.label), "strokes": strokes}
+            writer = {"writer": lesson.writer} if lesson.writer else {}
+            fields = {"label": _as_label(lesson.label), **writer, "strokes": strokes}
             file.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
 
 

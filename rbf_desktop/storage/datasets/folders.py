@@ -5,30 +5,58 @@ from pathlib import Path
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.storage.datasets.dataset import Part
-from rbf_desktop.storage.names import DOCUMENT_SUFFIXES, idx_name, is_system_file, looks_like_data
+from rbf_desktop.storage.names import (
+    DOCUMENT_SUFFIXES,
+    PICTURE_SUFFIXES,
+    idx_name,
+    is_system_file,
+    looks_like_data,
+)
 
 _DEPTH = 4  # torchvision has data/MNIST/raw, and Kaggle one folder more
 _PART_WORDS: dict[Part, str] = {"train": "train", "test": "test|t10k"}
 _OTHER_WORDS = r"latest|contest|protest|greatest|fastest|shortest|constrain|strain"
 
 
-def digit_folders(folder: Path) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if re.fullmatch("[0-9]+", p.name) and p.is_dir())
+def class_folders(folder: Path) -> list[Path]:
+    """Those that hold a symbol's pictures under its name. None, if they are a set's parts."""
+    inside = sorted(p for p in folder.iterdir() if p.is_dir() and not is_system_file(p))
+    if any(_is_a_part(path) for path in inside):
+        return []
+    numbered = [path for path in inside if _is_numbered(path)]
+    named = [path for path in inside if path not in numbered and _has_pictures(path)]
+    return numbered + named if numbered or len(named) > 1 else []
 
 
-def holds_data_set(folder: Path) -> bool:
-    """And not pages to read. Pictures at its top are pages, even beside an exported table."""
+def _is_numbered(folder: Path) -> bool:
+    return re.fullmatch("[0-9]+", folder.name) is not None
+
+
+def _is_a_part(folder: Path) -> bool:
+    """A folder `train` with folders in it, and no symbol of that name."""
+    return _part_of(Path(folder.name)) is not None and not _has_pictures(folder)
+
+
+def _has_pictures(folder: Path) -> bool:
+    return any(path.suffix.lower() in PICTURE_SUFFIXES for path in folder.iterdir())
+
+
+def holds_data_set(folder: Path, is_expected: bool = False) -> bool:
+    """And not pages to read. Folders with names may be either, so one must be expected."""
     try:
+        if is_expected and class_folders(folder):
+            return True
+        numbered = sum(map(_is_numbered, class_folders(folder)))
         if any(path.suffix.lower() in DOCUMENT_SUFFIXES for path in folder.iterdir()):
-            return len(digit_folders(folder)) > 1
-        return bool(digit_folders(folder) or _data_sets(folder))
+            return numbered > 1
+        return bool(numbered or (not class_folders(folder) and _data_sets(folder)))
     except OSError:
         return False  # reading it will name the cause
 
 
 def find_data_set(folder: Path, part: Part) -> Path:
     """The one data set in or below the folder that suits `part`."""
-    if digit_folders(folder):
+    if class_folders(folder):
         return folder
     parts = {path: _part_of(path.relative_to(folder)) for path in _data_sets(folder)}
     chosen = (
@@ -38,7 +66,7 @@ def find_data_set(folder: Path, part: Part) -> Path:
     )
     if not chosen:
         raise RBFError(
-            "found no data set here: no IDX, .csv, .npz or .jsonl file, no folders 0 to 9"
+            "found no data set here: no IDX, .csv, .npz or .jsonl file, no folder for each symbol"
         )
     if len(chosen) > 1:
         names = ", ".join(str(path.relative_to(folder)) for path in chosen[:6])
@@ -55,7 +83,7 @@ def _data_sets(folder: Path) -> list[Path]:
         level = []
         for path in inside:
             idx = idx_name(path)
-            if path.is_dir() and not digit_folders(path):
+            if path.is_dir() and not class_folders(path):
                 level.append(path)
             elif idx and idx[1]:
                 home = path.parent.parent if idx_name(path.parent) else path.parent

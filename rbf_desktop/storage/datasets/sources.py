@@ -7,11 +7,19 @@ import numpy as np
 
 from rbf_desktop import limits, resources
 from rbf_desktop.errors import RBFError
+from rbf_desktop.model.alphabet import own_symbols, symbol_name
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Progress, Steps, within
-from rbf_desktop.storage.datasets.dataset import DataSet, Images, Labels, Part, read_labels
+from rbf_desktop.storage.datasets.dataset import (
+    DataSet,
+    Images,
+    Labels,
+    Part,
+    named_labels,
+    unpadded,
+)
 from rbf_desktop.storage.datasets.drawings import read_drawings
-from rbf_desktop.storage.datasets.folders import digit_folders, find_data_set
+from rbf_desktop.storage.datasets.folders import class_folders, find_data_set
 from rbf_desktop.storage.datasets.idx import read_idx
 from rbf_desktop.storage.datasets.npz import read_npz
 from rbf_desktop.storage.datasets.stacks import frame_stack
@@ -58,10 +66,10 @@ def load(source: Source, part: Part, transpose: bool = False) -> Steps[DataSet]:
     elif file_name.endswith(".npz"):
         (images, labels), read = read_npz(found, part), 0
     else:
-        kinds = "an IDX, .csv, .npz or .jsonl file, or a folder of such or of 0 to 9"
+        kinds = "an IDX, .csv, .npz or .jsonl file, a folder of such, or a folder for each symbol"
         raise FileError(path, f"a data set is {kinds}")
     with file_errors(found):
-        framing = frame_stack(images.swapaxes(1, 2) if transpose else images)
+        framing = frame_stack(images.swapaxes(1, 2) if transpose else images, labels[1])
         return Images(name, (yield from within(framing, read, 1)), *labels)
 
 
@@ -70,18 +78,18 @@ def _read_picture_folders(folder: Path) -> Steps[tuple[Array, Labels]]:
     from rbf_desktop.ink.pages.single import single_symbol
     from rbf_desktop.storage.pictures import open_pages, pictures_in
 
-    files = [(file, home) for home in digit_folders(folder) for file in pictures_in(home)]
+    files = [(file, home) for home in class_folders(folder) for file in pictures_in(home)]
     with file_errors(folder):
         limits.check(len(files), limits.SAMPLES, "samples")
         if not files:
-            raise RBFError("the digits' folders hold no pictures")
-        names = np.array([home.name for _, home in files])
-        read_labels(names)  # a refusal comes before the work
+            raise RBFError("the symbols' folders hold no pictures")
+        labels, alphabet = named_labels(unpadded([symbol_name(home.name) for _, home in files]))
+    are_digits = not own_symbols(alphabet)
     images: list[Array] = []
     owners: list[int] = []
     for index, (file, _) in enumerate(files):
         with file_errors(file):
-            images += map(single_symbol, open_pages(file))
+            images += (single_symbol(page, are_digits) for page in open_pages(file))
         owners += [index] * (len(images) - len(owners))
         yield Progress((index + 1) / len(files))
-    return np.array(images), read_labels(names[owners])
+    return np.array(images), (labels[owners], alphabet)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +11,8 @@ from pathlib import Path
 from rbf_desktop import limits
 from rbf_desktop.model.lessons import new_id
 from rbf_desktop.model.model import Model, TrainingRecord
+from rbf_desktop.model.settings import SWEEPS
+from rbf_desktop.runtime.progress import Timing
 from rbf_desktop.storage.files import write_json
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
@@ -27,6 +30,32 @@ class Run:
     record: TrainingRecord
     source: Model | Path  # a restored run's model is read only when it is wanted
     id: str = field(default_factory=new_id)
+    times: tuple[float, ...] = ()  # the seconds until each point of its curve
+    sweep: str = ""  # the id that the runs of one sweep share
+    swept: str = ""  # a key of SWEEPS
+
+    @classmethod
+    def of(
+        cls, number: int, model: Model, timing: Timing, sweep: str = "", swept: str = ""
+    ) -> "Run":
+        units = len(model.network.units)
+        return cls(
+            number,
+            timing.seconds,
+            units,
+            model.record,
+            model,
+            new_id(),
+            timing.points,
+            sweep,
+            swept,
+        )
+
+    @property
+    def curve_seconds(self) -> list[float]:
+        curve = self.record.curve
+        is_timed = len(self.times) == len(curve)
+        return list(self.times) if is_timed else [point.done * self.seconds for point in curve]
 
     @property
     def name(self) -> str:
@@ -50,30 +79,39 @@ class RunStore:
                 fields, model_file = json.loads(summary.read_bytes()), summary.with_suffix(SUFFIX)
                 record = versions.reader(fields["version"]).record(fields["training"])
                 figures = int(fields["number"]), float(fields["seconds"]), int(fields["units"])
-                if model_file.is_file():
-                    runs.append(Run(*figures, record, model_file, summary.stem))
+                times = tuple(map(float, fields.get("times", ())))
+                sweep, swept = (str(fields.get(key, "")) for key in ("sweep", "swept"))
+                if model_file.is_file() and swept in ("", *SWEEPS):
+                    runs.append(
+                        Run(*figures, record, model_file, summary.stem, times, sweep, swept)
+                    )
             except (OSError, *MALFORMED):
                 _log.exception("skipped the unreadable run %s", summary)
         return runs
 
     def add(self, run: Run) -> None:
-        """The oldest runs make room for it."""
         summary = {
             "version": versions.CURRENT,
             "number": run.number,
             "seconds": run.seconds,
             "units": run.units,
+            "times": run.times,
+            "sweep": run.sweep,
+            "swept": run.swept,
             "training": record_fields(run.record),
         }
         write_json(self._folder / f"{run.id}.json", summary)
         write_model(self._folder / f"{run.id}{SUFFIX}", run.model, ())
-        for old in sorted(self._folder.glob("*.json"))[: -limits.KEPT_RUNS]:
-            self.remove(old.stem)
-
-    def holds(self, run: Run) -> bool:
-        return (self._folder / f"{run.id}{SUFFIX}").is_file()
 
     def remove(self, run_id: str) -> None:
         for suffix in (SUFFIX, ".json"):
             with suppress(OSError):
                 (self._folder / f"{run_id}{suffix}").unlink()
+
+
+def surplus(runs: Sequence[Run], in_use: Run | None) -> list[Run]:
+    """Those that must make room: the runs of earlier sweeps, and only then the oldest others."""
+    latest = runs[-1].sweep if runs else ""
+    others = [run for run in runs[:-1] if run is not in_use]
+    others.sort(key=lambda run: not run.sweep or run.sweep == latest)
+    return others[: max(len(runs) - limits.KEPT_RUNS, 0)]

@@ -1,26 +1,41 @@
-"""Format version 2, which is the one that is written. It adds the classes' names to version 1."""
+"""Format version 2, which is the one that is written. It adds names of classes and writers."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from rbf_desktop.model.alphabet import in_order, symbol_name
-from rbf_desktop.model.lessons import Lesson
+from rbf_desktop.model.lessons import Lesson, writer_name
 from rbf_desktop.model.model import Model, TrainingRecord
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.storage.archive import Archive
 from rbf_desktop.storage.models import version1
 
-read_lesson = version1.read_lesson
-read_record = version1.read_record
+
+def read_lesson(fields: Any) -> Lesson:
+    return replace(version1.read_lesson(fields), writer=writer_name(fields.get("writer")))
+
+
+def read_record(fields: Any) -> TrainingRecord:
+    record = version1.read_record(fields)
+    samples, error = fields["settings"].get("samples"), fields.get("training_error")
+    return replace(
+        record,
+        settings=replace(record.settings, samples=None if samples is None else int(samples)),
+        epochs=float(fields.get("epochs", record.epochs)),
+        training_error=None if error is None else float(error),
+        held_out_writers=int(fields.get("held_out_writers", 0)),
+    )
 
 
 def read_model(archive: Archive, manifest: Any) -> Model:
     classes = tuple(map(symbol_name, manifest["classes"]))
-    if len(in_order(classes)) != len(classes) or len(classes) < 2:
-        raise ValueError("the classes are too few, or one is there twice")
-    return version1.read_model_of(classes, np.int16, archive, manifest)
+    if len(in_order(classes)) != len(classes) or not classes:
+        raise ValueError("the classes are missing, or one is there twice")
+    model = version1.read_model_of(classes, np.int16, archive, manifest)
+    return replace(model, record=read_record(manifest["training"]))
 
 
 def record_fields(record: TrainingRecord) -> dict[str, Any]:
@@ -39,11 +54,15 @@ def record_fields(record: TrainingRecord) -> dict[str, Any]:
             "features": settings.features,
             "styles": settings.styles,
             "warps": settings.warps,
+            "samples": settings.samples,
             "seed": settings.seed,
         },
         "sources": record.sources,
         "samples": record.samples,
         "held_out": record.held_out,
+        "held_out_writers": record.held_out_writers,
+        "epochs": record.epochs,
+        "training_error": record.training_error,
         "curve": [(point.done, point.loss, point.error) for point in record.curve],
     }
 
@@ -76,6 +95,7 @@ def lesson_fields(lesson: Lesson) -> dict[str, Any]:
     return {
         "id": lesson.id,
         "label": lesson.label,
+        "writer": lesson.writer,
         "image": base64.b64encode(lesson.image.tobytes()).decode(),
         "strokes": [stroke.tolist() for stroke in lesson.strokes],
     }

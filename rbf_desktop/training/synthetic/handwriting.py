@@ -54,7 +54,7 @@ def write(template: Template, count: int, rng: np.random.Generator) -> Sketches:
 
     _vary_ends(points, template.stroke_sizes, rng)
     middle = points.mean(axis=1, keepdims=True)
-    points = _lean(_warp(points - middle, sloppiness, rng), _LEAN.get(template.symbol, 1.0), rng)
+    points = _lean(bend(points - middle, sloppiness, rng), _LEAN.get(template.symbol, 1.0), rng)
     return Sketches(points + middle, template.stroke_sizes)
 
 
@@ -72,7 +72,7 @@ def _vary_ends(points: Array, stroke_sizes: Array, rng: np.random.Generator) -> 
             points[:, end] += overshoot + hooked * rng.normal(0, 0.07, (count, 2)) * length
 
 
-def _warp(points: Array, strength: Array, rng: np.random.Generator) -> Array:
+def bend(points: Array, strength: Array, rng: np.random.Generator) -> Array:
     """Bend the page with long waves, so that some parts of a digit grow and others shrink."""
     count = len(points)
     waves = rng.normal(0, 3.0, (count, 2, 3))

@@ -42,8 +42,8 @@ def draw_samples(digits: int, rng: np.random.Generator) -> Steps[tuple[Array, Ar
         *[_Order(NO_CLASS, 15, strays.neighbours)] * round(_PAIRS * digits / 15),
     ]
     drawn = yield from _draw(orders, rng)
-    printed = _printed(round(_PRINTED * digits), rng)
-    images, labels = map(np.concatenate, zip(drawn, printed, strict=True))
+    glyphs = printed(round(_PRINTED * digits), rng)
+    images, labels = map(np.concatenate, zip(drawn, glyphs, strict=True))
     return images, labels
 
 
@@ -83,7 +83,7 @@ def _draw(orders: list[_Order], rng: np.random.Generator) -> Steps[tuple[Array, 
     return np.concatenate(parts), labels.astype(np.int16)
 
 
-def _printed(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+def printed(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
     with np.load(resources.GLYPHS) as glyphs:
         images, symbols = glyphs["images"], glyphs["symbols"]
     chosen = np.resize(rng.permutation(len(symbols)), count)

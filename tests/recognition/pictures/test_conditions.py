@@ -4,6 +4,7 @@ from PIL import Image
 from sklearn.datasets import load_digits
 
 from rbf_desktop.analysis.evaluation import evaluate
+from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.stacks import frame_stack
 from tests import writing
@@ -55,14 +56,14 @@ def test_a_page_of_rows_reads_in_order(builtin):
 @pytest.mark.parametrize("invert", [False, True])
 def test_mnist_is_left_as_it_is(mnist, invert):
     images = mnist.images[:5000]
-    assert np.array_equal(drain(frame_stack(~images if invert else images.copy())), images)
+    assert np.array_equal(drain(frame_stack(~images if invert else images.copy(), DIGITS)), images)
 
 
 @pytest.mark.parametrize("side", [20, 28, 100])
 def test_stacks_of_any_size_and_polarity(builtin, digits, side):
     pictures = [Image.fromarray(~image).crop((2, 2, 27, 27)) for image in digits.images[:150]]
     stack = np.array([p.resize((side, side), Image.Resampling.BICUBIC) for p in pictures])
-    answers = builtin.outputs(drain(frame_stack(stack))).argmax(axis=1)
+    answers = builtin.outputs(drain(frame_stack(stack, DIGITS))).argmax(axis=1)
     assert (answers == digits.labels[:150]).mean() > 0.97
 
 
@@ -91,4 +92,4 @@ def test_a_stored_image_with_ink_never_turns_blank():
         top, left = rng.integers(image.shape)
         height, width = rng.integers(1, image.shape)
         image[top : top + height, left : left + width] = rng.choice([0, 97, 101, 255])
-        assert drain(frame_stack(image[None])).any()
+        assert drain(frame_stack(image[None], DIGITS)).any()

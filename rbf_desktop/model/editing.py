@@ -1,0 +1,40 @@
+"""Models that are made without training: an empty one, and one with other names."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rbf_desktop.engine.network import Network, Units
+from rbf_desktop.ink.image import SIDE
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import in_order
+from rbf_desktop.model.model import Model, TrainingRecord
+
+
+def blank(like: Model) -> Model:
+    """With that model's features, and no symbols. Its one unit has no say; lessons bring theirs."""
+    inputs = like.network.units.centers.shape[1]
+    units = Units(np.zeros((1, inputs), np.float32), np.ones(1, np.float32))
+    return replace(
+        like,
+        classes=(UNKNOWN,),
+        network=Network(units, np.zeros((1, 1), np.float32), np.zeros(1, np.float32)),
+        unit_images=np.zeros((1, SIDE, SIDE), np.uint8),
+        unit_labels=np.full(1, -1, np.int16),
+        record=TrainingRecord(like.record.settings, (), 0, 0, like.record.curve[:1]),
+    )
+
+
+def renamed(model: Model, old: str, new: str) -> Model:
+    """If `new` is taken, the two outputs are added up. UNKNOWN makes it no symbol."""
+    names = [new if name == old else name for name in model.classes]
+    classes = in_order(names)
+    places = np.array([classes.index(name) for name in names], np.int16)
+    moves = np.eye(len(classes), dtype=np.float32)[places]
+    network = model.network
+    return replace(
+        model,
+        classes=classes,
+        network=Network(network.units, network.weights @ moves, network.bias @ moves),
+        unit_labels=np.append(places, np.int16(-1))[model.unit_labels],
+    )

@@ -1,0 +1,48 @@
+import csv
+
+import pytest
+
+from rbf_desktop import RBFError, Recognizer
+from rbf_desktop.cli import main
+from rbf_desktop.model.settings import preset
+from rbf_desktop.runtime.progress import drain
+from rbf_desktop.training.pipeline import train
+from rbf_desktop.training.sweep import Sweep, sweep_settings
+
+
+def test_a_sweeps_run_is_the_one_that_train_makes(digits):
+    steps, sweep = sweep_settings(preset(samples=300), "centers", "40, 20"), Sweep([digits])
+    drain(sweep.prepare(steps[0]))
+    for settings in steps:
+        model = drain(sweep.run(settings))
+        assert model.fingerprint == drain(train(settings, [digits])).fingerprint
+        assert model.record.samples == 300
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "words"),
+    [
+        ("rate", "", "cannot be swept"),
+        ("centers", "1,000", "commas"),
+        ("centers", "2.5", "whole"),
+        ("width", "0", "between"),
+        ("width", "nan", "between"),
+    ],
+)
+def test_bad_values_are_named(name, values, words):
+    with pytest.raises(RBFError, match=words):
+        sweep_settings(preset(), name, values)
+
+
+def test_the_command_shows_overfitting_and_keeps_the_best(digits_file, tmp_path, capsys):
+    files = ["--data", digits_file, "--report", tmp_path / "r.csv", "-o", tmp_path / "m.rbf"]
+    assert main(["train", "--sweep", "width=0.1,1", "--samples", "200", *map(str, files)]) == 0
+    narrow, usual = csv.DictReader((tmp_path / "r.csv").read_text("utf-8-sig").splitlines())
+    assert (narrow["width"], narrow["centers"], narrow["final_training_error"]) == (
+        "0.1",
+        "1200",
+        "0.0",
+    )
+    assert float(narrow["final_validation_error"]) > 3 * float(usual["final_validation_error"])
+    assert Recognizer.load(tmp_path / "m.rbf").model.record.settings.width == 1
+    assert "validation error" in capsys.readouterr().out
