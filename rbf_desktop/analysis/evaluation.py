@@ -13,7 +13,7 @@ from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.render import render
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import SIGNS
-from rbf_desktop.model.alphabet import Alphabet, in_order
+from rbf_desktop.model.alphabet import Alphabet, in_order, own_symbols
 from rbf_desktop.model.reading import SURE
 from rbf_desktop.recognition.orientation import load_upright
 from rbf_desktop.recognition.recognizer import Recognizer
@@ -107,6 +107,33 @@ class Evaluation:
     def doubt(self) -> str:
         return f"Not sure of {self.unsure:.2%}; {self.error_when_sure:.2%} of the rest are wrong"
 
+    def in_words(self) -> tuple[str, str]:
+        """The error, and what doubt does about it, for someone who knows no statistics."""
+        low, high = self.interval
+        if self.errors:
+            rate = (
+                f"about 1 in {self.count / self.errors:,.0f}"
+                if 3 * self.errors < self.count
+                else f"{self.errors / self.count:.0%}"
+            )
+            result = f"It misread {self.errors:,} of {self.count:,}: {rate}."
+        else:
+            result = f"It read all {self.count:,} rightly."
+        unsure = self.confidences < SURE
+        caught = f", and those hold {(self.wrong & unsure).sum():,} of the mistakes" * bool(
+            self.errors
+        )
+        left_out = f" {self.taught:,} that you taught are left out." if self.taught else ""
+        return result, (
+            f"On more like these, expect {low:.2%} to {high:.2%} wrong. "
+            f"It was not sure of {unsure.sum():,}{caught}.{left_out}"
+        )
+
+    def caption(self, symbol: int) -> str:
+        answer = self.answers[symbol]
+        fate = "misread" if answer == OTHER else f"read as {self.alphabet[answer]}"
+        return f"{self.alphabet[self.labels[symbol]]} {fate}"
+
     def figures(self) -> dict[str, Any]:
         return {
             "source": self.name,
@@ -148,8 +175,12 @@ def evaluate(
 
 def _on_source(recognizer: Recognizer, source: Source, transpose: bool) -> Steps[Evaluation]:
     data = yield from within(load_upright(source, "test", transpose), 0, 0.3, "reading data")
+    # The user's own symbols are among the answers, even if the data has none of them.
+    alphabet = in_order([*data.alphabet, *own_symbols(recognizer.alphabet)])
     if isinstance(data, Drawings):
-        return (yield from within(_on_drawings(recognizer, data), 0.3, 1, "reading drawings"))
+        steps = _on_drawings(recognizer, data, alphabet)
+        return (yield from within(steps, 0.3, 1, "reading drawings"))
+    data = replace(data, labels=_places(data.alphabet, alphabet)[data.labels], alphabet=alphabet)
     return (yield from within(_on_images(recognizer, data), 0.3, 1, "reading images"))
 
 
@@ -172,7 +203,7 @@ def _on_images(recognizer: Recognizer, data: Images) -> Steps[Evaluation]:
         i for i, name in enumerate(judge.alphabet) if name not in SIGNS or name in data.alphabet
     ]
     kept = lessons < 0 if (lessons >= 0).any() else slice(None)  # a slice copies nothing
-    chosen, confidences = judge.choose(outputs[kept], among or range(len(judge.alphabet)))
+    chosen, confidences = judge.choose(outputs[kept], among or range(len(judge.classes)))
     labels, answers = data.labels[kept], _places(judge.classes, data.alphabet)[chosen]
     return Evaluation(
         data.name,
@@ -187,7 +218,7 @@ def _on_images(recognizer: Recognizer, data: Images) -> Steps[Evaluation]:
     )
 
 
-def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
+def _on_drawings(recognizer: Recognizer, data: Drawings, alphabet: Alphabet) -> Steps[Evaluation]:
     wrong, confidences, answers, images, numbers = [], [], [], [], []
     labels: list[str] = []
     for rows in blocks(len(data.texts), _DRAWINGS_TOGETHER):
@@ -209,11 +240,11 @@ def _on_drawings(recognizer: Recognizer, data: Drawings) -> Steps[Evaluation]:
         yield Progress(rows.stop / len(data.texts))
     return Evaluation(
         data.name,
-        data.alphabet,
+        alphabet,
         np.array(wrong, bool),
         np.array(confidences),
-        _places(labels, data.alphabet)[:-1],
-        _places(answers, data.alphabet)[:-1],
+        _places(labels, alphabet)[:-1],
+        _places(answers, alphabet)[:-1],
         np.array(images, np.uint8).reshape(-1, SIDE, SIDE),
         np.array(numbers, int),
         len(data.texts) - len(wrong),

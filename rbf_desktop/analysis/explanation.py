@@ -1,120 +1,140 @@
-"""Why the network answered as it did: each hidden unit's share in an output."""
+"""Why the network answered as it did: the prototypes that a drawing resembles, and its ink.
+
+A least-squares network's own terms cancel each other, so they explain nothing. But its output is
+linear in the kernel's space. Where the drawing is a mix of a few prototypes there, its output is
+the same mix of theirs, and what is left over can be stated exactly.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from rbf_desktop.engine.projection import Projection
-from rbf_desktop.ink.features.recipes import edge_directions
+from rbf_desktop.engine.network import squared_distances
+from rbf_desktop.ink.image import SIDE
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array
 
+PROTOTYPES = 6
+_NEAREST = 64
+_LEAST_SHARE = 0.02
+_ERASER = 2.2  # pixels
+_INK = 60
+_ERASER_STEP = 2
+_ROWS, _COLUMNS = np.indices((SIDE, SIDE), np.float32)
 
-@dataclass(frozen=True)
-class UnitTerm:
-    """What one hidden unit adds to one output."""
 
+class Prototype(NamedTuple):
     unit: int
-    activation: float
-    weight: float
-
-    @property
-    def contribution(self) -> float:
-        return self.activation * self.weight
-
-
-@dataclass(frozen=True)
-class OutputSum:
-    """The terms and the remainder (all other units, and the bias) add up to the output."""
-
-    symbol: str
-    output: float
-    terms: tuple[UnitTerm, ...]
-    remainder: float
+    share: float  # of the mix
+    outputs: Array  # its vote for each class
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    answer: OutputSum
-    runner_up: OutputSum
-    activations: Array  # (units,)
-    position: Array  # (2,), on the map
-    directions: Array  # (8, size, size)
+    image: Array
+    inputs: Array
+    outputs: Array  # for each class
+    answer: int
+    runner_up: int
+    activations: Array  # of each unit
+    prototypes: list[Prototype]  # the largest share first
+    votes: Array  # the prototypes' mix of outputs, for each class
+
+    @property
+    def unexplained(self) -> float:
+        """The share of the answer's output that the prototypes' votes miss, either way."""
+        output = float(self.outputs[self.answer])
+        return min(abs(output - float(self.votes[self.answer])) / max(abs(output), 1e-6), 1.0)
 
 
 class Explainer:
-    """The model's hidden units followed by one for each lesson, and a flat map of them all."""
+    """Its units are the model's, followed by one for each lesson."""
 
     def __init__(self, recognizer: Recognizer) -> None:
-        self.recognizer = recognizer
-        model, lessons = recognizer.model, recognizer.lessons
-        self.first_lesson = len(model.unit_labels)
-        self.images = np.concatenate([model.unit_images, *(one.image[None] for one in lessons)])
-        judge = recognizer.judge
+        self.recognizer, self.judge = recognizer, recognizer.judge
+        model, judge, units = recognizer.model, self.judge, recognizer.model.network.units
         self.classes = judge.classes
+        self.first_lesson = len(units)
+        self.images = np.concatenate([model.unit_images, *(x.image[None] for x in judge.lessons)])
         self.labels = np.concatenate([judge.unit_labels, judge.lesson_labels])
-        self._networks = [model.network, *filter(None, [judge.corrections])]
-        # The lessons' pins come last, and count only toward the remainder.
-        self._weights = np.zeros((self.first_lesson, len(self.classes)), np.float32)
-        self._bias = np.zeros(len(self.classes), np.float32)
-        self._weights[:, judge.columns], self._bias[judge.columns] = (
-            model.network.weights,
-            model.network.bias,
-        )
-        self._weights = np.concatenate(
-            [self._weights, *(net.weights for net in self._networks[1:])]
-        )
-        centers = model.network.units.centers
-        self._places = _dial(centers, judge.unit_labels, len(self.classes))(centers)
-        taught = [
-            model.network.units.activations(network.units.centers[: len(lessons)])
-            for network in self._networks[1:]
-        ]
-        self.positions = np.concatenate([self._places, *map(self._place, taught)])
+        self.centers = np.concatenate([units.centers, judge.lesson_inputs])
+        self.points = model.encoder.as_inputs(self.centers)  # the prototypes
+        self._squares = [np.vecdot(places, places) for places in (self.centers, self.points)]
+        self._beta = float(np.median(units.betas))
+        self.betas = np.append(units.betas, np.full(len(judge.lessons), self._beta, np.float32))
 
-    def _place(self, activations: Array) -> Array:
-        """Among the most active centers. Flattened alone, a drawing may land among strangers."""
-        pull = (activations / activations.max(axis=-1, keepdims=True)).astype(np.float64) ** 12
-        return np.asarray(pull @ self._places / pull.sum(axis=-1, keepdims=True))
+    def weights(self, units: Array) -> Array:
+        """(units, classes). A lesson's are fitted together with its pins, and stand as NaN."""
+        weights = np.full((len(units), len(self.classes)), np.nan, np.float32)
+        own = np.flatnonzero(units < self.first_lesson)
+        weights[own] = 0
+        weights[np.ix_(own, self.judge.columns)] = self.judge.model.network.weights[units[own]]
+        return weights
 
-    def explain(self, image: Array, symbol: str | None = None, terms: int = 5) -> Explanation:
-        inputs = self.recognizer.model.encoder(image[None])
-        activations = np.concatenate([net.units.activations(inputs)[0] for net in self._networks])
-        bias = self._bias
-        outputs = activations @ self._weights + bias
-        shown = activations[: len(self.labels)]
+    def votes(self, units: Array) -> Array:
+        """(units, classes): what the network makes of their prototypes, from 0 to 1."""
+        return np.asarray(self.judge.outputs(self.points[units]).clip(0, 1))
 
-        def output_sum(label: int) -> OutputSum:
-            weights = self._weights[:, label]
-            contributions = activations.astype(np.float64) * weights
-            largest = self._largest(shown, contributions[: len(shown)], terms)
-            chosen = tuple(UnitTerm(j, float(activations[j]), float(weights[j])) for j in largest)
-            remainder = np.delete(contributions, largest).sum() + bias[label]
-            return OutputSum(self.classes[label], float(outputs[label]), chosen, float(remainder))
-
+    def explain(self, image: Array, symbol: str | None = None) -> Explanation:
+        inputs = self.judge.model.encoder(image[None])
+        outputs = self.judge.outputs(inputs)[0]
         # Its place in the row may have made another symbol the answer than the largest output.
         ranks = np.argsort(-outputs, kind="stable").tolist()
-        first = self.classes.index(symbol) if symbol in self.classes else ranks[0]
-        second = next(label for label in ranks if label != first)
-        position = self._place(activations[: self.first_lesson])
+        answer = self.classes.index(symbol) if symbol in self.classes else ranks[0]
+        runner_up = next((label for label in ranks if label != answer), answer)
+        distances, from_points = (
+            self._squares[i] - 2 * places @ inputs[0] + inputs[0] @ inputs[0]
+            for i, places in enumerate((self.centers, self.points))
+        )
+        if not self.judge.model.record.samples:  # the unit of a blank model stands for nothing
+            distances[0] = from_points[0] = np.inf
+        units, amounts = self._mix(from_points)
+        theirs = self.votes(units)
+        shares = amounts / max(amounts.sum(), 1e-30)
         return Explanation(
-            output_sum(first), output_sum(second), shown, position, edge_directions(image)
+            image,
+            inputs[0],
+            outputs,
+            answer,
+            runner_up,
+            np.exp(-self.betas * distances.clip(0)),
+            list(map(Prototype, units.tolist(), shares.tolist(), theirs)),
+            shares @ theirs,
         )
 
-    def _largest(self, activations: Array, contributions: Array, count: int) -> list[int]:
-        """The largest contributions. A lesson that is firing is always among them."""
-        firing = np.zeros(len(activations), bool)
-        firing[self.first_lesson :] = activations[self.first_lesson :] > 0.5
-        ranks = np.where(firing, 1e12 * activations, contributions)
-        best = np.argpartition(-ranks, min(count, len(ranks)) - 1)[:count]
-        return sorted(best.tolist(), key=lambda unit: -contributions[unit])
+    def _mix(self, distances: Array) -> tuple[Array, Array]:
+        """Non-negative matching pursuit: units and their amounts, the largest first."""
+        near = np.argsort(distances)[:_NEAREST]
+        likeness = np.exp(-self._beta * distances[near].astype(float))
+        centers = self.points[near].astype(float)
+        kernel = np.exp(-self._beta * squared_distances(centers, centers)) + 1e-6 * np.eye(
+            len(near)
+        )
+        chosen, amounts = np.empty(0, int), np.empty(0)
+        for _ in range(2 * PROTOTYPES):
+            left = likeness - kernel[:, chosen] @ amounts
+            if len(chosen) == PROTOTYPES or left.max() <= 1e-4 * likeness.max():
+                break
+            chosen = np.append(chosen, left.argmax())
+            while True:
+                amounts = np.linalg.solve(kernel[np.ix_(chosen, chosen)], likeness[chosen])
+                if amounts.min() >= _LEAST_SHARE * amounts.sum():
+                    break
+                chosen = np.delete(chosen, amounts.argmin())
+        order = np.argsort(-amounts)
+        return near[chosen[order]], amounts[order]
 
-
-def _dial(centers: Array, labels: Array, classes: int) -> Projection:
-    """The flat view that comes closest to setting the digits around a dial, with 0 at the top."""
-    angles = 2 * np.pi * labels / classes
-    places = np.column_stack([np.sin(angles), -np.cos(angles)]) * (labels >= 0)[:, None]
-    middle = centers.mean(axis=0)
-    scatter = ((centers - middle).T @ (centers - middle)).astype(np.float64)
-    scatter += (0.3 * scatter.diagonal().mean() + 1e-9) * np.eye(len(scatter))
-    return Projection(middle, np.linalg.solve(scatter, (centers - middle).T @ places))
+    def evidence(self, explanation: Explanation) -> Array:
+        """28×28: by how much the answer's lead over the runner-up shrinks if the ink there is
+        rubbed out. It is negative where the ink speaks for the runner-up.
+        """
+        image, step = explanation.image, _ERASER_STEP
+        inked = image.reshape(SIDE // step, step, SIDE // step, step).max(axis=(1, 3)) > _INK
+        y, x = (np.argwhere(inked) * step + (step - 1) / 2).astype(np.float32).T[..., None, None]
+        erasers = np.exp(-(np.square(_ROWS - y) + np.square(_COLUMNS - x)) / (2 * _ERASER**2))
+        rubbed = (image * (1 - 1.5 * erasers).clip(0)).astype(np.uint8)
+        outputs = np.vstack([explanation.outputs, self.judge(rubbed).outputs])
+        leads = outputs[:, explanation.answer] - outputs[:, explanation.runner_up]
+        near = erasers**3
+        return np.asarray(np.tensordot(leads[0] - leads[1:], near, 1) / (near.sum(axis=0) + 1e-12))
