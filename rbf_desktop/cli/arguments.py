@@ -1,17 +1,26 @@
 """The `rbf-desktop` command: its arguments. The work is in `commands` and `ui`."""
 
 import argparse
+import glob
 import os
 import sys
 from collections.abc import Sequence
 
 from rbf_desktop.engine.fitting import SOLVERS
 from rbf_desktop.errors import RBFError
-from rbf_desktop.model.settings import FEATURES, PRESETS
+from rbf_desktop.model.settings import FEATURES, PRESETS, SWEEPS
 from rbf_desktop.storage.files import as_path
 
 _COMMANDS = ("train", "evaluate", "predict", "info")
 _SOURCES = "an IDX, .csv, .npz or .jsonl file, a folder, or 'builtin'"
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to import
+
+        print(f"rbf-desktop {version('rbf-desktop')}")
+        parser.exit()
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -21,10 +30,11 @@ def _parser() -> argparse.ArgumentParser:
         description="Read handwritten numbers with a radial basis function network. Without a "
         "command, open the window; FILE is a model or a picture.",
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version")
     commands = parser.add_subparsers(dest="command", required=True, prog="rbf-desktop")
 
     train = commands.add_parser("train", help="train a model and save it")
-    train.add_argument("-o", "--output", required=True, metavar="MODEL")
+    train.add_argument("-o", "--output", metavar="MODEL", help="needed, unless you sweep")
     train.add_argument("--preset", choices=PRESETS, default="quick", help="default: quick")
     train.add_argument("--method", choices=SOLVERS, dest="solver")
     train.add_argument(
@@ -41,7 +51,15 @@ def _parser() -> argparse.ArgumentParser:
         "--move-centers", action="store_true", default=None, help="for gradient descent"
     )
 
-    evaluate = commands.add_parser("evaluate", help="measure a model on labelled digits")
+    train.add_argument("--samples", type=int, metavar="N", help="train on only so many")
+    train.add_argument(
+        "--sweep",
+        metavar="SETTING[=VALUES]",
+        help=f"train once for each value, as in centers=10,100,1000; one of {', '.join(SWEEPS)}",
+    )
+    train.add_argument("--report", metavar="OUT.csv", help="write each run's settings and errors")
+
+    evaluate = commands.add_parser("evaluate", help="measure a model on labelled symbols")
     evaluate.add_argument(
         "source", nargs="*", metavar="SOURCE", help=f"{_SOURCES}; default: MNIST's test digits"
     )
@@ -78,6 +96,24 @@ def _is_for_the_window(words: Sequence[str]) -> bool:
     )
 
 
+def _options(words: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    options = parser.parse_args(words)
+    if options.command == "train" and options.output is None and not options.sweep:
+        parser.error("train needs -o MODEL, unless it sweeps")
+    for name in ("files", "source", "data"):
+        if patterns := getattr(options, name, None):
+            setattr(options, name, [file for pattern in patterns for file in _matches(pattern)])
+    return options
+
+
+def _matches(pattern: str) -> list[str]:
+    """The shells of Windows leave *.png to the program. A file of that very name comes first."""
+    is_pattern = any(mark in pattern for mark in "*?") and not os.path.lexists(pattern)
+    found = glob.glob(pattern.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+    return sorted(found) or [pattern]
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
     try:
@@ -86,7 +122,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from rbf_desktop.ui.app.launch import launch
 
             return launch(as_path(words[0]) if words else None)
-        options = _parser().parse_args(words)
+        options = _options(words)
         from rbf_desktop.cli import commands
 
         status = commands.run(options)

@@ -2,90 +2,27 @@
 
 import io
 import json
-import os
 import sys
-import time
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import fields
-from pathlib import Path
-from typing import TypeVar
-
-from tqdm import tqdm
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
-from rbf_desktop.errors import RBFError
-from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.settings import Settings, preset
+from rbf_desktop.cli.bar import with_bar
+from rbf_desktop.cli.train import train_command
 from rbf_desktop.recognition.recognizer import Recognizer
-from rbf_desktop.runtime.progress import Progress, Steps, drain, time_left
 from rbf_desktop.storage.datasets.sources import BUILTIN
-from rbf_desktop.storage.files import FileError, as_path, file_errors
-from rbf_desktop.training.pipeline import train
-
-T = TypeVar("T")
 
 
 def run(options: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file name may not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
-    command = {"train": _train, "evaluate": _evaluate, "predict": _predict, "info": _info}
+    command = {"train": train_command, "evaluate": _evaluate, "predict": _predict, "info": _info}
     return command[options.command](options)
-
-
-def _with_bar(steps: Steps[T], delay: float = 0.0) -> T:
-    """In a log, where each update stays, the bar moves once a second."""
-    started = time.monotonic()
-    interval = 0.1 if sys.stderr.isatty() else 1.0
-    layout = "{percentage:3.0f}% |{bar:30}| {desc}"
-    with tqdm(total=1.0, bar_format=layout, mininterval=interval, miniters=0, delay=delay) as bar:
-
-        def show(event: Progress) -> None:
-            left = time_left(time.monotonic() - started, event.fraction)
-            bar.set_description_str(f"{event.stage}, {left}", refresh=False)
-            bar.update(event.fraction - bar.n)
-
-        result = drain(steps, show)
-        bar.n = 1.0
-        bar.set_description_str(f"done in {time.monotonic() - started:.1f} s", refresh=False)
-        return result
-
-
-def _train(options: Namespace) -> int:
-    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
-    settings = preset(options.preset, **{k: v for k, v in given.items() if v is not None})
-    output = as_path(options.output)
-    _lessons_to_keep(output)  # any refusal comes before the training, not after it
-    model = _with_bar(train(settings, options.data or [BUILTIN], options.transpose))
-    recognizer = Recognizer(model, _lessons_to_keep(output))
-    recognizer.save(output)
-    print(f"Saved {output}: {len(model.network.units):,} centers, {model.record.verdict}")
-    if recognizer.lessons:
-        print(f"Lessons carried over: {len(recognizer.lessons):,}")
-    if model.record.warning:
-        print(f"rbf-desktop: {model.record.warning}", file=sys.stderr)
-    return 0
-
-
-def _lessons_to_keep(output: Path) -> tuple[Lesson, ...]:
-    """Those of the model that `output` will replace. Nothing but a model may be replaced."""
-    with file_errors(output):
-        if output.is_dir() or not os.access(output.parent, os.W_OK):
-            reason = "it is a folder" if output.is_dir() else "its folder is missing or read-only"
-            raise RBFError(f"cannot be saved: {reason}")
-        if not output.exists() or (output.is_file() and not output.stat().st_size):
-            return ()
-        if not output.is_file():
-            raise RBFError("cannot be saved: it is not a regular file")
-    try:
-        return Recognizer.load(output).lessons
-    except FileError as error:
-        raise FileError(output, f"will not be replaced: {error.reason}") from error
 
 
 def _evaluate(options: Namespace) -> int:
     steps = evaluate(Recognizer.load(options.model), options.source or [BUILTIN], options.transpose)
-    result = _with_bar(steps, delay=1.0)
+    result = with_bar(steps, delay=1.0)
     print(json.dumps(result.figures()) if options.json else "\n".join(_report(result)))
     return 0
 

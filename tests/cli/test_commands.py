@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -168,3 +169,20 @@ def test_predict_writes_a_spreadsheet_and_nothing_else(run, tmp_path):
     before = picture.read_bytes()
     status, _, err = run("predict", picture, "-o", picture)
     assert (status, ".csv or .xlsx" in err, picture.read_bytes()) == (1, True, before)
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit) as stop:
+        main(["--version"])
+    assert (stop.value.code, capsys.readouterr().out) == (
+        0,
+        f"rbf-desktop {version('rbf-desktop')}\n",
+    )
+
+
+def test_patterns_that_no_shell_has_expanded(tmp_path, capsys):
+    (folder := tmp_path / "scans [1]").mkdir()
+    for text in "27":
+        paint(coverage(text)).save(folder / f"{text}.png")
+    assert main(["predict", str(folder / "*.png")]) == 0
+    assert [line[-1] for line in capsys.readouterr().out.splitlines()] == ["2", "7"]
