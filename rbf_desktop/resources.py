@@ -7,10 +7,16 @@ _FOLDER = Path(str(files("rbf_desktop_resources")))
 
 BUILTIN_MODEL = _FOLDER / "builtin.rbf"
 ICON = _FOLDER / "icon.svg"
+STYLE_SHEET = _FOLDER / "style.qss"
+CHEVRON = _FOLDER / "chevron.svg"
+CHECK = _FOLDER / "check.svg"
 MNIST = _FOLDER / "mnist"
 STYLES = _FOLDER / "styles.toml"
 SIGNS = _FOLDER / "signs.toml"
 LETTERS = _FOLDER / "letters.toml"
 GLYPHS = _FOLDER / "glyphs.npz"
+EXAMPLE_DRAWING = _FOLDER / "examples" / "sum.jsonl"
+EXAMPLE_PAGE = _FOLDER / "examples" / "notebook.jpg"
 DRAWING_WEIGHTS = _FOLDER / "lattice" / "drawings.json"
 PICTURE_WEIGHTS = _FOLDER / "lattice" / "pictures.json"
+DOCS = Path(str(files("rbf_desktop_docs")))

@@ -2,10 +2,10 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox
 
 from rbf_desktop.ui.app.window import MainWindow
-from rbf_desktop.ui.common import dialogs, theme
+from rbf_desktop.ui.look import dialogs
 from tests.ui.user import User
 
 
@@ -24,7 +24,13 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(QFileDialog, "getOpenFileName", chosen)
     monkeypatch.setattr(QFileDialog, "getSaveFileName", chosen)
     monkeypatch.setattr(QMessageBox, "exec", asked)
-    theme.apply()
+    monkeypatch.setattr(
+        QFileDialog, "getOpenFileNames", lambda *_: (list(map(str, users[-1].file)), "")
+    )
+    for name in ("getText", "getItem"):
+        monkeypatch.setattr(
+            QInputDialog, name, lambda *_, **__: (users[-1].text, bool(users[-1].text))
+        )
     gc.disable()  # as the application does: a worker must not destroy Qt objects
 
     def launch(size=(1280, 690)):

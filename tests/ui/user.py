@@ -3,12 +3,12 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from rbf_desktop.ui.common.dialogs import Button
+from rbf_desktop.ui.look.dialogs import Button
 from tests.writing import write
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -37,6 +37,7 @@ class User:
         self.canvas, self.trainer = self.find("canvas"), window.train_panel
         self.file = None  # what they pick in a file chooser
         self.reply = Button.Discard  # what they answer to a question
+        self.text = None  # what they type in a dialog
         self.questions = 0
         self.gone = False
 
@@ -57,7 +58,9 @@ class User:
 
     def click(self, widget):
         widget = self.find(widget) if isinstance(widget, str) else widget
-        QTest.mouseClick(widget, LEFT, pos=QPoint(10, widget.height() // 2))
+        QTest.mouseClick(
+            widget, LEFT, pos=QPoint(min(10, widget.width() // 2), widget.height() // 2)
+        )
 
     def click_item(self, view, row, column=0):
         place = view.visualRect(view.model().index(row, column)).center()
@@ -75,11 +78,15 @@ class User:
         assert box.currentText() == text
 
     def tab(self, name):
-        bar = self.window.tabs.tabBar()
-        index = [bar.tabText(i) for i in range(bar.count())].index(name)
-        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+        self.click(self.window.pages.buttons[name])
         QApplication.processEvents()
-        return self.window.tabs.currentWidget().widget()
+        return self.window.pages.page(name)
+
+    def type(self, text):
+        """Any characters, as a keyboard of any layout sends them."""
+        for character in text:
+            event = QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, character)
+            QApplication.sendEvent(self.window.focusWidget(), event)
 
     def drop(self, path):
         data = QMimeData()

@@ -10,7 +10,7 @@ from types import TracebackType
 
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from rbf_desktop.ui.common.dialogs import message_box
+from rbf_desktop.ui.look.dialogs import message_box
 
 _log = logging.getLogger("rbf_desktop")
 

@@ -21,7 +21,6 @@ def launch(file: Path | None) -> int:
 
     from rbf_desktop.ui.app import crashes
     from rbf_desktop.ui.app.window import MainWindow
-    from rbf_desktop.ui.common import theme
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.stack_size(16 * 2**20)  # BLAS overflows the 512 KB that macOS gives a thread
@@ -29,7 +28,6 @@ def launch(file: Path | None) -> int:
     application = QApplication.instance() or QApplication(sys.argv[:1])
     QApplication.setApplicationName("rbf-desktop")
     QApplication.setWindowIcon(QIcon(str(resources.ICON)))
-    theme.apply()
     usual_home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
     home = Path(os.environ.get("RBF_DESKTOP_HOME") or usual_home)
     crashes.install(home / "rbf-desktop.log")

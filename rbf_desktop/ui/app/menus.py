@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 Key = QKeySequence.StandardKey
+Role = QAction.MenuRole
 
 
 class Command(NamedTuple):
@@ -16,10 +17,13 @@ class Command(NamedTuple):
     run: Callable[[], object]
     keys: Sequence[str | Key] = ()
     scope: QWidget | None = None  # the keys work only while the focus is in it
+    # On macOS, Qt would otherwise move any "About…" into the application's menu.
+    role: Role = Role.NoRole
 
 
 def make_action(window: QMainWindow, command: Command) -> QAction:
     action = QAction(command.text, window)
+    action.setMenuRole(command.role)
     shortcuts: list[QKeySequence] = []
     for key in command.keys:
         found = [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.recognition.document import Document, FileChanged, Keep
+from rbf_desktop.recognition.document import Document, FileChanged, Keep, blank_file
 from rbf_desktop.storage.models.journal import Journal, orphans
 from rbf_desktop.storage.models.model_file import SUFFIX, is_model_file
 from rbf_desktop.storage.models.runs import Run
-from rbf_desktop.ui.common import dialogs
-from rbf_desktop.ui.common.dialogs import Button
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import dialogs
+from rbf_desktop.ui.look.dialogs import Button
+from rbf_desktop.ui.look.widgets import literal
 
 _RECENT = 8
 _RECOVER = "Model ▸ Recover Lessons"
@@ -68,7 +69,7 @@ class ModelFiles:
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for name in self.recent():
-            menu.addAction(name.replace("&", "&&"), partial(self.open, Path(name)))
+            menu.addAction(literal(name), partial(self.open, Path(name)))
         if menu.isEmpty():
             menu.addAction("No recent models").setEnabled(False)
 
@@ -76,7 +77,7 @@ class ModelFiles:
         menu.clear()
         for journal in orphans(self._home):
             name = journal.owner.path.name if journal.owner else "another model"
-            text = f"{len(journal.lessons()):,} from {name}".replace("&", "&&")
+            text = literal(f"{len(journal.lessons()):,} from {name}")
             menu.addAction(text, partial(self._recover, journal))
         if menu.isEmpty():
             menu.addAction("No lessons have lost their model").setEnabled(False)
@@ -97,7 +98,7 @@ class ModelFiles:
         """Only when the user chose it: a file that is away at one start is tried at the next."""
         name = str(self._workspace.document.path or "")
         self._remember("model", name)
-        if name:
+        if name and not self._workspace.document.is_from_nothing:
             others = [other for other in self.recent() if other != name]
             self._remember("recent", [name, *others][:_RECENT])
 
@@ -125,6 +126,10 @@ class ModelFiles:
                 self._remember_file()
                 self._workspace.noticed.emit(_about_lessons(self._home, self._workspace.document))
 
+    def start_from(self, built_in: bool) -> None:
+        with dialogs.reporting(self._window):
+            self.open(None if built_in else blank_file(self._home))
+
     def may_drop_model(self) -> bool:
         document = self._workspace.document
         if not document.run:
@@ -135,12 +140,14 @@ class ModelFiles:
     def save(self) -> bool:
         """A newly trained model never replaces the file of the one before it unasked."""
         document = self._workspace.document
-        if document.path is None or document.run:
+        if document.path is None or document.run or document.is_from_nothing:
             return self.save_as()
         return self._write(document.path)
 
     def save_as(self) -> bool:
-        name = (self._workspace.document.path or self._folder() / "my-model").with_suffix(SUFFIX)
+        document = self._workspace.document
+        own = None if document.is_from_nothing else document.path
+        name = (own or self._folder() / "my-model").with_suffix(SUFFIX)
         path = dialogs.choose_target(self._window, "Save the model", name)
         return path is not None and self._write(path)
 

@@ -1,7 +1,6 @@
 """The main window: it puts the panels together and routes the commands."""
 
 import os
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from zipfile import is_zipfile
@@ -10,48 +9,35 @@ from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import (
     QApplication,
-    QFrame,
     QMainWindow,
     QMenu,
-    QScrollArea,
-    QSplitter,
-    QTabWidget,
     QWidget,
 )
 
 from rbf_desktop.storage.datasets.folders import holds_data_set
 from rbf_desktop.storage.models.model_file import SUFFIX
 from rbf_desktop.storage.models.runs import RunStore
-from rbf_desktop.storage.names import DOCUMENT_SUFFIXES, looks_like_data
-from rbf_desktop.ui.app.menus import Command, Key, build_menus
+from rbf_desktop.storage.names import DOCUMENT_SUFFIXES, DRAWINGS_SUFFIXES, looks_like_data
+from rbf_desktop.ui.app.appearance import Appearance
+from rbf_desktop.ui.app.guide import Guide
+from rbf_desktop.ui.app.menus import Command, Key, Role, build_menus
 from rbf_desktop.ui.app.model_files import ModelFiles, last_document
 from rbf_desktop.ui.app.model_status import ModelStatus
-from rbf_desktop.ui.common import dialogs, proofing
-from rbf_desktop.ui.common.widgets import DELETE_KEYS, describe
+from rbf_desktop.ui.app.rail import PageEntry, Pages
+from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.data_picker import DataPicker
+from rbf_desktop.ui.common.trainer import Trainer
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.panel import DrawingPanel
 from rbf_desktop.ui.drawing.picture_view import ZOOM_STEP
-from rbf_desktop.ui.evaluate.page import EvaluatePanel
 from rbf_desktop.ui.explain.page import ExplainPanel
-from rbf_desktop.ui.lessons.page import LessonsPanel
-from rbf_desktop.ui.playground.page import PlaygroundPanel
+from rbf_desktop.ui.look import dialogs
+from rbf_desktop.ui.look.widgets import DELETE_KEYS, label, tool
 from rbf_desktop.ui.read.page import ReadPanel
+from rbf_desktop.ui.symbols.page import SymbolsPanel
 from rbf_desktop.ui.train.page import TrainPanel
 
-_HELP = """\
-Draw a digit, a number or a sum, or drop or paste a picture of one.
-
-Click a symbol, or use ← and →, to select it.
-A digit or a sign: teach the selected one (* for ×, % for ÷, ? for no symbol).
-F2: teach the whole text.
-P: pen.  E: eraser.  Esc: clear.
-Ctrl+Z, Ctrl+Shift+Z: undo, redo.  Ctrl+C: copy the text.
-Ctrl+T: train.  Ctrl+1 to Ctrl+6: go to a tab.
-
-On a picture, N jumps to the next doubt, typing corrects it, and Enter confirms it.
-Drag to read a region. The wheel zooms, and the right button pans.
-Ctrl+R: turn.  Page Up, Page Down: other pages.  Ctrl+E: export."""
 _CLEAR_KEYS = ("Esc", *DELETE_KEYS)
 
 
@@ -60,40 +46,24 @@ class MainWindow(QMainWindow):
         """`home` is the folder for the settings, the unsaved lessons and the runs."""
         super().__init__()
         self._settings = QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat)
+        self.appearance = Appearance(self._settings, self)
         store = RunStore(home)
         runs = store.load()
         document, notice = last_document(home, self._settings, runs)
         self.workspace = Workspace(document, self)
+        self.trainer = Trainer(self.workspace, store, runs)
         self.files = ModelFiles(self, self.workspace, home, self._settings)
-        self.drawing = DrawingPanel(self.workspace)
-        self.train_panel = TrainPanel(self.workspace, store, runs)
-        self.read_panel = ReadPanel(self.workspace, self.drawing.focus_surface)
-        # The other tabs are built when first shown, so that the window starts sooner.
-        self._builders: dict[str, Callable[[], QWidget]] = {
-            "Read": lambda: self.read_panel,
-            "Train": lambda: self.train_panel,
-            "Explain": partial(ExplainPanel, self.workspace),
-            "Evaluate": partial(EvaluatePanel, self.workspace),
-            "Playground": PlaygroundPanel,
-            "Lessons": partial(LessonsPanel, self.workspace),
-        }
-        self._pages = {name: QScrollArea(widgetResizable=True) for name in self._builders}
-        self.tabs = QTabWidget()
-        describe(self.tabs.tabBar(), "Views")
-        for name, page in self._pages.items():
-            page.setFrameShape(QFrame.Shape.NoFrame)
-            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            self.tabs.addTab(page, name)
-        self.tabs.currentChanged.connect(lambda index: self.show_tab(self.tabs.tabText(index)))
-        self.show_tab("Read")  # so that it belongs to the window
-        self.show_tab("Train")
-        self._splitter = QSplitter(childrenCollapsible=False)
-        self._splitter.addWidget(self.drawing)
-        self._splitter.addWidget(self.tabs)
-        self._splitter.setContentsMargins(0, 6, 8, 0)
-        self.setCentralWidget(self._splitter)
+        self.drawing = DrawingPanel(self.workspace, self._choose_picture)
+        self.train_panel = TrainPanel(self.trainer)
+        self.read_panel = ReadPanel(self.workspace, self.focus_canvas)
+        self.guide: Guide | None = None
+        guide = tool("question", "Help", self._show_guide, "Open the guide (F1).", "help")
+        self.pages = Pages(self.drawing, self._page_entries(), [self.appearance.switch, guide])
+        self.pages.page("Train")  # so that its button and its bar belong to the window
+        self.pages.show_page("Read")
+        self.setCentralWidget(self.pages)
         self._status = ModelStatus(self.workspace)
-        self.statusBar().addPermanentWidget(self._status)
+        self._status_bar()
         self.statusBar().showMessage(notice)
         self._build_commands()
         self._restore_size()
@@ -107,6 +77,81 @@ class MainWindow(QMainWindow):
         self.workspace.failed.connect(lambda text: dialogs.warn(self, text))
         self._show_model()
 
+    def _page_entries(self) -> dict[str, PageEntry]:
+        # The pages with plots are imported when they are built, because those take long to load.
+        def evaluate() -> QWidget:
+            from rbf_desktop.ui.evaluate.page import EvaluatePanel
+
+            return EvaluatePanel(self.workspace)
+
+        def playground() -> QWidget:
+            from rbf_desktop.ui.playground.page import PlaygroundPanel
+
+            return PlaygroundPanel()
+
+        explain = partial(ExplainPanel, self.workspace)
+        symbols = partial(
+            SymbolsPanel, self.workspace, self.trainer, self.files.start_from, self.focus_canvas
+        )
+        return {
+            "Read": PageEntry("table", "Check and export what was read", lambda: self.read_panel),
+            "Explain": PageEntry("lightbulb", "See why it answered", explain),
+            "Train": PageEntry(
+                "chart-line", "Train a network, or experiment", lambda: self.train_panel
+            ),
+            "Evaluate": PageEntry("target", "Count its mistakes", evaluate),
+            "Symbols": PageEntry("translate", "Teach it your own alphabet", symbols),
+            "Playground": PageEntry(
+                "circles-three", "Watch a small network learn", playground, True
+            ),
+        }
+
+    def _status_bar(self) -> None:
+        bar = self.statusBar()
+        bar.setSizeGripEnabled(False)
+        training = label(role="caption")
+        self.trainer.progressed.connect(lambda done, _: training.setText(f"training {done:.0%}"))
+        self.trainer.worker.changed.connect(lambda: training.setVisible(self.trainer.worker.busy))
+        tools = (
+            tool(
+                "pencil-line",
+                "Canvas",
+                self._fold_canvas,
+                "Fold the canvas away, or back (F7).",
+                "fold canvas",
+            ),
+            tool(
+                "columns",
+                "Page",
+                self._fold_page,
+                "Fold the page away, or back (F9).",
+                "fold page",
+            ),
+            tool("corners-out", "Full screen", self._toggle_full_screen, "Full screen (F11)."),
+        )
+        for widget in (training, self._status, *tools):
+            bar.addPermanentWidget(widget)
+        training.hide()
+
+    def _fold_canvas(self) -> None:
+        self.pages.fold(not self.pages.shows_canvas, True)
+
+    def _fold_page(self) -> None:
+        self.pages.fold(True, not self.pages.shows_page)
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def focus_canvas(self) -> None:
+        self.pages.show_canvas()
+        self.drawing.focus_surface()
+
+    def _show_guide(self) -> None:
+        self.guide = self.guide or Guide(self)
+        self.guide.show()
+        self.guide.raise_()
+        self.guide.activateWindow()
+
     def _build_commands(self) -> None:
         files, workspace, drawing = self.files, self.workspace, self.drawing
         recent = QMenu("Open &Recent", self)
@@ -114,7 +159,8 @@ class MainWindow(QMainWindow):
         recover = QMenu("&Recover Lessons", self)
         recover.aboutToShow.connect(lambda: files.fill_orphans(recover))
         step, zoom = partial(proofing.step_page, workspace), drawing.picture.zoom_by
-        views = enumerate(self._pages, start=1)
+        views = enumerate(self.pages.entries, start=1)
+        size = self.appearance.step_zoom
         self.commands = build_menus(
             self,
             {
@@ -128,7 +174,7 @@ class MainWindow(QMainWindow):
                     Command("save", "&Save Model", files.save, [Key.Save]),
                     Command("save as", "Save Model &As…", files.save_as, ["Ctrl+Shift+S"]),
                     None,
-                    Command("quit", "&Quit", self.close, ["Ctrl+Q"]),
+                    Command("quit", "&Quit", self.close, ["Ctrl+Q"], role=Role.QuitRole),
                 ],
                 "&Edit": [
                     Command("undo", "&Undo", workspace.undo, [Key.Undo]),
@@ -137,15 +183,29 @@ class MainWindow(QMainWindow):
                     Command("copy", "&Copy", self._copy, [Key.Copy]),
                     Command("paste", "Pa&ste Picture", self._paste, [Key.Paste]),
                     None,
-                    Command("pen", "&Pen", drawing.pen.click, ["P"], drawing),
-                    Command("eraser", "&Eraser", drawing.eraser.click, ["E"], drawing),
+                    Command("pen", "&Pen", drawing.pen.click, ["Ctrl+Shift+P"]),
+                    Command("eraser", "&Eraser", drawing.eraser.click, ["Ctrl+Shift+E"]),
                     Command("clear", "C&lear", drawing.start_over, _CLEAR_KEYS, drawing),
                 ],
                 "&View": [
-                    Command(name, name, partial(self.show_tab, name), [f"Ctrl+{number}"])
-                    for number, name in views
+                    *(
+                        Command(name, name, partial(self.pages.show_page, name), [f"Ctrl+{number}"])
+                        for number, name in views
+                    ),
+                    Command("canvas", "Go to the Ca&nvas", self.focus_canvas, ["F6"]),
+                    None,
+                    Command("fold canvas", "Fold the Can&vas", self._fold_canvas, ["F7"]),
+                    Command("fold page", "Fold the Pa&ge", self._fold_page, ["F9"]),
+                    Command(
+                        "full", "&Full Screen", self._toggle_full_screen, [Key.FullScreen, "F11"]
+                    ),
+                    None,
+                    Command("larger", "&Larger", partial(size, 1), [Key.ZoomIn, "Ctrl+="]),
+                    Command("smaller", "S&maller", partial(size, -1), [Key.ZoomOut]),
+                    Command("usual", "&Usual Size", partial(size, 0), ["Ctrl+0"]),
+                    self.appearance.menu,
                 ],
-                "&Page": [
+                "&Picture": [
                     Command(
                         "doubt", "&Next Doubt", partial(proofing.next_doubt, workspace), ["F8"]
                     ),
@@ -156,9 +216,9 @@ class MainWindow(QMainWindow):
                     Command(
                         "turn", "&Turn Right", partial(proofing.turn_right, workspace), ["Ctrl+R"]
                     ),
-                    Command("in", "Zoom &In", partial(zoom, ZOOM_STEP), [Key.ZoomIn, "Ctrl+="]),
-                    Command("out", "Zoom &Out", partial(zoom, 1 / ZOOM_STEP), [Key.ZoomOut]),
-                    Command("fit", "&Fit", drawing.picture.fit, ["Ctrl+0"]),
+                    Command("in", "Zoom &In", partial(zoom, ZOOM_STEP), ["Ctrl+Up"]),
+                    Command("out", "Zoom &Out", partial(zoom, 1 / ZOOM_STEP), ["Ctrl+Down"]),
+                    Command("fit", "&Fit", drawing.picture.fit, ["Ctrl+Shift+Down"]),
                 ],
                 "&Model": [
                     Command("train", "&Train", self._train, ["Ctrl+T"]),
@@ -169,28 +229,17 @@ class MainWindow(QMainWindow):
                     Command("builtin", "Back to the &Built-in Model", partial(files.open, None)),
                 ],
                 "&Help": [
-                    Command(
-                        "help", "&How to Use", partial(dialogs.inform, self, _HELP, ""), ["F1"]
-                    ),
-                    Command("about", "&About", self._about),
+                    Command("help", "&Guide", self._show_guide, [Key.HelpContents, "F1"]),
+                    Command("about", "&About", self._about, role=Role.AboutRole),
                 ],
             },
         )
 
-    def show_tab(self, name: str) -> QWidget:
-        page = self._pages[name]
-        panel = page.widget()
-        if panel is None:
-            page.setWidget(panel := self._builders[name]())
-        self.tabs.setCurrentWidget(page)
-        return panel
-
     def _restore_size(self) -> None:
-        self.resize(self.screen().availableSize().boundedTo(QSize(1240, 680)))
-        self._splitter.setSizes([1000, 1080])
+        self.resize(self.screen().availableSize().boundedTo(QSize(1280, 700)))
         for key, restore in (
             ("size", self.restoreGeometry),
-            ("split", self._splitter.restoreState),
+            ("halves", self.pages.splitter.restoreState),
         ):
             if isinstance(state := self._settings.value(key), QByteArray):
                 restore(state)
@@ -202,7 +251,7 @@ class MainWindow(QMainWindow):
         self.files.remember_run()
 
     def _train(self) -> None:
-        self.show_tab("Train")
+        self.pages.show_page("Train")
         self.train_panel.start()
 
     def _describe_model(self) -> None:
@@ -225,9 +274,9 @@ class MainWindow(QMainWindow):
             self.workspace.noticed.emit("Copied the text.")
 
     def _show_pictures(self) -> None:
-        if self.tabs.currentWidget() is not self._pages["Explain"]:
-            self.show_tab("Read")
-        self.drawing.focus_surface()
+        if self.pages.current != "Explain":
+            self.pages.show_page("Read")
+        self.focus_canvas()
 
     def _may_drop_corrections(self, count: int) -> bool:
         answers = {dialogs.Button.Discard: "Discard", dialogs.Button.Cancel: ""}
@@ -246,15 +295,20 @@ class MainWindow(QMainWindow):
             self.workspace.open_pictures([path])
 
     def open(self, path: Path, *more: Path) -> None:
-        """A model, a data set, or pictures."""
-        is_data = looks_like_data(path) or (os.path.isdir(path) and holds_data_set(path))
-        if not is_data and (path.suffix.lower() == SUFFIX or is_zipfile(path)):
-            self.files.open(path)
+        """A model, a data set, examples, or pictures. The page in view settles what is unclear."""
+        current = self.pages.current
+        takes_data = current in ("Train", "Evaluate")
+        is_folder_of_data = os.path.isdir(path) and holds_data_set(path, is_expected=takes_data)
+        is_data = looks_like_data(path) or is_folder_of_data
+        page = self.pages.page(current)
+        if isinstance(page, SymbolsPanel) and path.name.lower().endswith(DRAWINGS_SUFFIXES):
+            page.import_files([path, *more])
         elif is_data:
-            on_evaluate = self.tabs.currentWidget() is self._pages["Evaluate"]
-            panel = self.show_tab("Evaluate" if on_evaluate else "Train")
-            if isinstance(panel, EvaluatePanel | TrainPanel):
-                panel.data.load(path)
+            picker = self.pages.show_page(current if takes_data else "Train").findChild(DataPicker)
+            if picker:
+                picker.load(path)
+        elif path.suffix.lower() == SUFFIX or is_zipfile(path):
+            self.files.open(path)
         else:
             self.workspace.open_pictures([path, *more])
 
@@ -293,5 +347,5 @@ class MainWindow(QMainWindow):
         self.files.forget_run()
         self.stop_work()
         self._settings.setValue("size", self.saveGeometry())
-        self._settings.setValue("split", self._splitter.saveState())
+        self._settings.setValue("halves", self.pages.splitter.saveState())
         self._settings.sync()

@@ -1,1 +1,1 @@
-"""What the pages share: the workspace, workers, the theme and small widgets."""
+"""What the pages share: the workspace, training, and work on other threads."""

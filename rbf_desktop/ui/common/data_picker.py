@@ -14,10 +14,20 @@ from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import Steps
 from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
-from rbf_desktop.ui.common import dialogs, theme
-from rbf_desktop.ui.common.widgets import CENTER, Bar, Painted, button, choice, describe, label, row
-from rbf_desktop.ui.common.widgets import column as stack
 from rbf_desktop.ui.common.worker import Worker
+from rbf_desktop.ui.look import dialogs, theme
+from rbf_desktop.ui.look.widgets import (
+    Bar,
+    Painted,
+    button,
+    choice,
+    describe,
+    label,
+    row,
+    shrinkable,
+    write,
+)
+from rbf_desktop.ui.look.widgets import column as stack
 
 _KINDS = "Data sets (*ubyte *.gz *.csv *.tsv *.npz *.jsonl)"
 _EXAMPLES = 2
@@ -32,7 +42,7 @@ class _Preview(Painted):
         self.counts = [0]
         self._names: Alphabet = ()
         self._examples: list[Array] = []
-        self.setFixedHeight(54)
+        theme.follow(self, lambda: self.setFixedHeight(theme.lines(3.2)))
         describe(self, "Preview of the data")
 
     def show_data(self, data: DataSet) -> None:
@@ -47,15 +57,14 @@ class _Preview(Painted):
     def draw(self, painter: QPainter) -> None:
         self.draw_card(painter)
         width = (self.width() - 8) / max(len(self._examples), 1)
-        side = min(28, width / _EXAMPLES)
-        painter.setFont(theme.font(0.85))
+        side = min(theme.lines(1.7), width / _EXAMPLES)
         for digit, images in enumerate(self._examples):
             left = 4 + digit * width
             for place, image in enumerate(images):
                 start = left + width / 2 + (place - len(images) / 2) * side
                 painter.drawImage(QRectF(start, 4, side, side), theme.ink_image(image))
             text = f"{self._names[digit]}: {self.counts[digit]:,}"
-            painter.drawText(QRectF(left - 4, 32, width + 8, 18), CENTER, text)
+            write(painter, QRectF(left, theme.lines(2), width - 2, theme.lines()), text, 0.8)
 
 
 def _examples(data: DataSet, label: int) -> Array:
@@ -88,10 +97,14 @@ class DataPicker(QWidget):
         self._own: DataSet | None = None
         self._origin: tuple[Path, bool] | None = None
         self.worker = Worker(self)
-        self.which = choice("Data", "The digits to use.", {bundled: "bundled"})
+        self.which = choice("Data", "The samples to use.", {bundled: "bundled"})
         self._bundled = bundled
+        shrinkable(self.which, 5)
         self._browse = QPushButton("Your data")
-        describe(self._browse, "Your data", "IDX, CSV, .npz, drawings, or a folder for each digit.")
+        describe(
+            self._browse, "Your data", "IDX, CSV, .npz, drawings, or a folder for each symbol."
+        )
+        self._browse.setProperty("role", "menu")
         menu = QMenu(self._browse)
         menu.addAction("From a file…", self._choose_file)
         menu.addAction("From a folder…", self._choose_folder)
@@ -106,9 +119,7 @@ class DataPicker(QWidget):
         self._bar = Bar("Loading progress")
         self._stop = button("Stop loading", self.worker.cancel)
         top = row((self.summary, 1), (self._bar, 1), self._stop, self.transpose)
-        layout = stack(top, self.preview)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(stack(top, self.preview))
         self.hide()
 
         self.which.currentIndexChanged.connect(self._refresh)

@@ -19,7 +19,7 @@ from rbf_desktop.recognition.pictures.page import Found, read_found
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.runtime.progress import Progress, Steps, within
 from rbf_desktop.storage.files import FileError, file_errors
-from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.look import theme
 
 _PREVIEW_SIDE = 3200
 _READ_AT_ONCE = 60  # marks: so few are read again without a thread

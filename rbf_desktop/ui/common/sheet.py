@@ -11,7 +11,7 @@ from rbf_desktop.ink.pieces import Ink, Strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.recognition.pictures.album import Album
 from rbf_desktop.runtime.arrays import Array
-from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.look import theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +36,9 @@ def digit_sheet(image: Array, title: str) -> Sheet:
     return Sheet((SIDE, SIDE), (), theme.ink_image(image), FramedInk(image), title)
 
 
-def drawing_sheet(strokes: Strokes) -> Sheet:
+def drawing_sheet(strokes: Strokes, filled: float = 2 / 3) -> Sheet:
     """Strokes in any unit, in the middle of a sheet."""
     points = np.concatenate(strokes)
     middle, span = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)
-    scale = 400 / (max(span[0], 1.5 * span[1]) or 1.0)
+    scale = 600 * filled / (max(span[0], 1.5 * span[1]) or 1.0)
     return Sheet((600, 400), tuple((stroke - middle) * scale + [300, 200] for stroke in strokes))

@@ -58,7 +58,7 @@ class Worker(QObject):
     """One job at a time. It ends in exactly one of its `done` callback, `failed` or `cancelled`."""
 
     progressed = Signal(float, str)  # the fraction, and the stage with the time left
-    measured = Signal(object)  # a CurvePoint
+    measured = Signal(object)  # a Measurement
     failed = Signal(str)
     cancelled = Signal()
     changed = Signal()  # of `busy` or `paused`
@@ -121,7 +121,7 @@ class Worker(QObject):
             return
         finished = not job.is_alive()
         events = [job.events.get() for _ in range(job.events.qsize())]
-        for point in [event.point for event in events if event.point]:
+        for point in [event.measurement for event in events if event.measurement]:
             self.measured.emit(point)
         if events:
             last = events[-1]

@@ -1,4 +1,4 @@
-"""What the panels share: the open model, the sheet, its reading, and the undo history."""
+"""What the pages share: the open model, the sheet, its reading, and the undo history."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,9 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Box, Ink
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import own_symbols
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.reading import Reading, SymbolReading
+from rbf_desktop.model.reading import Reading, SymbolReading, one_symbol
 from rbf_desktop.recognition.document import Document
 from rbf_desktop.recognition.pictures.album import Album, Look
 from rbf_desktop.recognition.pictures.corrections import Correction, lies_in
@@ -35,6 +36,7 @@ _MOST_TAUGHT_AT_ONCE = 30
 class _LessonEdit:
     add: Sequence[Lesson]
     remove: Sequence[Lesson]
+    network: tuple[Run | None] | None = None  # the run to use with them, if that changes too
 
 
 _Edit = Sheet | _LessonEdit  # what to apply to go back
@@ -43,6 +45,8 @@ _Edit = Sheet | _LessonEdit  # what to apply to go back
 class Workspace(QObject):
     model_changed = Signal()  # the recognizer, or the file that it belongs to
     reading_changed = Signal()  # the sheet, its reading, the selection or the history
+    marks_changed = Signal()  # what the canvas shows over the ink
+    submitted = Signal()  # the drawing that `prompt` asked for
     opened = Signal()  # pictures
     noticed = Signal(str)
     failed = Signal(str)
@@ -56,6 +60,9 @@ class Workspace(QObject):
         self.reader = Reader(document.recognizer.judge)
         self.ink: Ink = StrokeInk(())
         self.pen_moving = False
+        self.prompt = ""  # the symbol that the user is asked to draw
+        self.naming = False  # whether the user is typing a name
+        self.evidence: tuple[SymbolReading, QImage] | None = None  # colors for a symbol's ink
         self._chosen: int | None = None
         self._undo: list[_Edit] = []
         self._redo: list[_Edit] = []
@@ -81,6 +88,8 @@ class Workspace(QObject):
 
     def use(self, run: Run) -> None:
         self.document.use(run)
+        for history in (self._undo, self._redo):  # those were changes to another network
+            history[:] = [e for e in history if isinstance(e, Sheet) or not e.network]
         self.refresh()
 
     def refresh(self) -> None:
@@ -214,10 +223,23 @@ class Workspace(QObject):
             self._chosen = index % len(self.reading.symbols)
             self.reading_changed.emit()
 
+    def ink_to_name(self) -> list[SymbolReading]:
+        """A symbol that the model does not know yet may have been read as several."""
+        if (selected := self.selected) is None:
+            return []
+        is_settled = self.has_chosen or not self.sheet.strokes
+        return [selected] if is_settled else one_symbol(self.reading.symbols, selected)
+
     def teach(self, name: str) -> None:
         """The selected symbol is `name`."""
         index, symbols = self.selected_index, self.reading.symbols
         if index is None:
+            return
+        is_own = own_symbols([name]) or self.recognizer.judge.is_own_alphabet
+        if is_own and name != UNKNOWN and len(parts := self.ink_to_name()) > 1:
+            ink = StrokeInk(tuple(stroke for part in parts for stroke in part.strokes))
+            lessons = self.recognizer.lessons_for(ink, [name])
+            self.change_lessons(lessons, (), f"Taught: this is {name}.")
             return
         names = [name if i == index else symbol.symbol for i, symbol in enumerate(symbols)]
         if not symbols[index].image.any():
@@ -244,9 +266,11 @@ class Workspace(QObject):
         else:
             self.change_lessons(lessons, (), f"Taught: this is {''.join(text)}.")
 
-    def change_lessons(self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str) -> bool:
-        """Returns whether the change was made and is on disk."""
-        reverse, stored = self._edit_lessons(_LessonEdit(add, remove))
+    def change_lessons(
+        self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str, run: Run | None = None
+    ) -> bool:
+        """Returns whether the change was made and is on disk. A `run` comes into use with it."""
+        reverse, stored = self._edit_lessons(_LessonEdit(add, remove, (run,) if run else None))
         self._remember(reverse)
         self._read()
         if stored:
@@ -299,12 +323,14 @@ class Workspace(QObject):
 
     def _edit_lessons(self, edit: _LessonEdit) -> tuple[_LessonEdit, bool]:
         stored = True
-        before = set(self.document.lessons)
+        before, network = set(self.document.lessons), edit.network and (self.document.run,)
         try:
+            if edit.network:
+                self.document.use(*edit.network)
             self.document.change(edit.add, edit.remove)
         except RBFError as error:
             stored = False
             self.failed.emit(f"The lessons could not be stored: {error}")
         after = set(self.document.lessons)
         self.model_changed.emit()
-        return _LessonEdit(list(before - after), list(after - before)), stored
+        return _LessonEdit(list(before - after), list(after - before), network), stored

@@ -1,22 +1,22 @@
-"""The answer, how sure it is, what it comes to, and the buttons that teach it."""
+"""The answer, how sure it is, what it comes to, and how to teach it."""
 
 import math
-from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPalette, QResizeEvent
-from PySide6.QtWidgets import QInputDialog, QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QFontMetricsF, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from rbf_desktop.analysis.arithmetic import outcome
-from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
-from rbf_desktop.model.alphabet import typed_symbol
+from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.model.alphabet import typed_names, typed_symbol
 from rbf_desktop.model.reading import text_of
-from rbf_desktop.ui.common import theme
-from rbf_desktop.ui.common.widgets import STRETCH, button, column, describe, label, row
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.drawing.name_field import NameField
 from rbf_desktop.ui.drawing.outputs import OutputsView
+from rbf_desktop.ui.look import dialogs, theme
+from rbf_desktop.ui.look.widgets import STRETCH, button, column, describe, holder, label, row
 
-_LARGEST_FONT = 4.0
+_LARGEST_FONT = 3.0
 _MOST_ROWS = 4
 
 
@@ -24,51 +24,40 @@ class AnswerPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        line = self.fontMetrics().height()
-        self.answer, self.result, self.verdict = label(), label(), label()
+        self.answer, self.result, self.verdict = label(), label(), label(role="caption")
         self.answer.setObjectName("answer")
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.answer.setFixedHeight(round(3.6 * line))
         self.answer.setMinimumWidth(1)
         self.result.setObjectName("result")
         self.result.setMinimumWidth(1)
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.verdict.setFixedWidth(10 * line)
         describe(self.answer, "Answer")
         describe(self.result, "Result of the sum")
-        self.outputs = OutputsView()
-
-        self.teachers = []
-        for name in (*DIGITS, *SIGNS, UNKNOWN):
-            what = "no symbol" if name == UNKNOWN else name
-            tip = f"Teach the network that the selected mark is {what}."
-            teacher = button(name, partial(workspace.teach, name), tip, f"teach{name}")
-            teacher.setMinimumWidth(line)
-            self.teachers.append(teacher)
-        tip = "Type all the symbols, also when one was cut in two or two were taken as one."
+        self.outputs, self.name = OutputsView(), NameField(workspace)
+        tip = "Type all the symbols, also when one was cut in two or two were taken as one (F2)."
         self._whole = button("Whole text…", self.ask_for_text, tip)
-        keys = row(*self.teachers)
-        keys.setSpacing(1)
-        layout = column(
-            row(self.answer, self.result, STRETCH, self.verdict),
-            self.outputs,
-            row(label("Teach it the right symbol, or ? for none:"), STRETCH, self._whole),
-            keys,
+        self._top = holder(row(self.answer, self.result, STRETCH, self.verdict))
+        self.setLayout(
+            column(self._top, self.outputs, row((self.name, 1), self._whole), spacing=0.4)
         )
-        layout.setSpacing(theme.GAP // 2)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self.outputs.taught.connect(workspace.teach)
         workspace.reading_changed.connect(self._refresh)
+        theme.follow(self, self._restyle)
+
+    def _restyle(self) -> None:
+        self._top.setFixedHeight(theme.lines(3.2))
+        self.verdict.setFixedWidth(theme.lines(7.5))
         self._refresh()
+        self._fit_answer()
 
     def ask_for_text(self) -> None:
         if self._workspace.reading.symbols:
             now = self._workspace.reading.text.replace("\n", " ")
-            text, accepted = QInputDialog.getText(self, "Teach", "What is written?", text=now)
-            if accepted:
+            if text := dialogs.ask_for_text(self, "What is written?", now):
                 alphabet = self._workspace.recognizer.alphabet
-                self._workspace.teach_text("".join(typed_symbol(key, alphabet) for key in text))
+                names = (name for name in typed_names(text, alphabet) if name.strip())
+                self._workspace.teach_text([typed_symbol(name, alphabet) for name in names])
 
     def _refresh(self) -> None:
         reading, symbol = self._workspace.reading, self._workspace.selected
@@ -82,13 +71,13 @@ class AnswerPanel(QWidget):
             self._fit_answer()
         is_doubtful = bool(reading.rows) and not reading.sure
         is_false = result is not None and result.holds is False
-        _tint(self.answer, theme.CONTRAST if is_doubtful else None)
-        _tint(self.result, theme.CONTRAST if is_doubtful or is_false else theme.ACCENT)
+        _tint(self.answer, theme.contrast() if is_doubtful else theme.ink())
+        _tint(self.result, theme.contrast() if is_doubtful or is_false else theme.accent())
         if self.answer.font().italic() != is_doubtful:
             self._fit_answer()
         self.verdict.setText(self._verdict())
         self.outputs.present(self._workspace.recognizer.alphabet, symbol)
-        for teacher in (*self.teachers, self._whole):
+        for teacher in (self.name, self._whole):
             teacher.setEnabled(symbol is not None)
 
     def _verdict(self) -> str:
@@ -120,9 +109,9 @@ class AnswerPanel(QWidget):
             metrics.size(0, self.result.text()),
         )
         share = 1.0 if len(self.result.text()) < 10 else 0.5  # a remark is smaller than a number
-        room = self.width() - self.verdict.width() - 5 * theme.GAP
+        room = self.width() - self.verdict.width() - 4 * theme.gap()
         fit = min(
-            room / (size.width() + share * beside.width()), self.answer.height() / size.height(), 1
+            room / (size.width() + share * beside.width()), self._top.height() / size.height(), 1
         )
         font = theme.font(max(_LARGEST_FONT * fit, 0.7), bold=True)
         font.setItalic(bool(self._workspace.reading.rows) and not self._workspace.reading.sure)
@@ -130,8 +119,6 @@ class AnswerPanel(QWidget):
         self.result.setFont(theme.font(max(_LARGEST_FONT * fit * share, 0.9)))
 
 
-def _tint(widget: QLabel, color: QColor | None) -> None:
-    palette = QPalette()
-    if color:
-        palette.setColor(QPalette.ColorRole.WindowText, color)
-    widget.setPalette(palette)
+def _tint(widget: QLabel, color: QColor) -> None:
+    if widget.styleSheet() != (style := f"color: {color.name()}"):
+        widget.setStyleSheet(style)

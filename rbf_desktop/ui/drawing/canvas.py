@@ -1,38 +1,40 @@
 """The surface to draw on. Qt turns pen and touch input into mouse events for it."""
 
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
-    QColor,
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPainterPath,
     QPen,
+    QPixmap,
     QPointingDevice,
     QTransform,
 )
 
 from rbf_desktop import limits
+from rbf_desktop.ink.pieces import Strokes, enclose
 from rbf_desktop.ink.strokes.eraser import erase
-from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.reading import SymbolReading
-from rbf_desktop.runtime.arrays import Array
-from rbf_desktop.ui.common import theme
-from rbf_desktop.ui.common.page_painting import rectangle
 from rbf_desktop.ui.common.sheet import Sheet
-from rbf_desktop.ui.common.widgets import CENTER, Painted, describe
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.ink_painting import (
+    draw_row,
+    evidence_brush,
+    image_area,
+    round_pen,
+    smooth_path,
+)
+from rbf_desktop.ui.look.page_painting import rectangle
+from rbf_desktop.ui.look.widgets import Painted, describe, make_elastic, write
 
-_PEN = 7.0
-_ERASER = 14.0
+_PEN, _ERASER = 0.4, 0.9  # lines
 _TAP = 5.0  # a stroke within this many pixels is a dot
-_TAG = 20.0
 _LOWEST_TO_TAP = 30.0
 _HINT = "Write a digit, a number or a sum here\n\nYou can also drop or paste a picture"
+_BLANK_HINT = "Draw a symbol here, and type its name"
 
 
 class Canvas(Painted):
@@ -45,18 +47,21 @@ class Canvas(Painted):
         self._started = False  # whether it has changed the sheet yet
         self._own: Sheet | None = None  # the sheet as this gesture last left it
         self._before = Sheet()
-        self._paths: dict[int, tuple[Array, QPainterPath]] = {}
+        self._layer = QPixmap()
+        self._layer_strokes: Strokes = ()
+        self._layer_look: object = None
         self.setObjectName("canvas")
         describe(self, "Canvas")
-        self.setMinimumSize(300, 180)
+        make_elastic(self, 7)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.CrossCursor)
         workspace.reading_changed.connect(self.update)
+        workspace.marks_changed.connect(self.update)
 
     def _view(self, sheet: Sheet) -> QTransform:
         """From the sheet to the widget: as large as fits, in the middle."""
         width, height = sheet.size
-        rim = 0 if sheet.picture is None else 2 * _TAG + 8
+        rim = 0 if sheet.picture is None else theme.lines(3)
         scale = min((self.width() - rim) / width, (self.height() - rim) / height)
         left, top = (self.width() - scale * width) / 2, (self.height() - scale * height) / 2
         return QTransform(scale, 0, 0, scale, left, top)
@@ -118,7 +123,7 @@ class Canvas(Painted):
         if self._rubbing:
             ends = np.array([self._trail[max(len(self._trail) - 2, 0)], self._trail[-1]])
             current = workspace.sheet.strokes
-            left = erase(current, ends[0], ends[1], _ERASER / view.m11())
+            left = erase(current, ends[0], ends[1], theme.lines(_ERASER) / view.m11())
             if list(map(id, left)) != list(map(id, current)) or (lifting and self._started):
                 self._put(replace(self._before, strokes=left), lifting)
             self.update()  # for the eraser's ring
@@ -130,7 +135,8 @@ class Canvas(Painted):
         if np.ptp(stroke, axis=0).max() * scale < _TAP:
             # A tap on one of several symbols selects it, and a tap never replaces a picture.
             on_picture = workspace.sheet.picture is not None
-            tapped = self._symbol_at(place) if len(workspace.reading.symbols) > 1 else None
+            can_choose = len(workspace.reading.symbols) > 1 and not workspace.prompt
+            tapped = self._symbol_at(place) if can_choose else None
             if lifting and tapped is not None:
                 workspace.select(tapped)
             if not lifting or tapped is not None or on_picture:
@@ -159,79 +165,72 @@ class Canvas(Painted):
 
     def draw(self, painter: QPainter) -> None:
         sheet = self._workspace.sheet
-        painter.setFont(theme.font(1.3))
-        self.draw_card(painter, _HINT if sheet.empty and not self._trail else "")
-        painter.setFont(theme.font())
+        painter.setFont(theme.font(theme.LEAD))
+        self.draw_card(painter, self._hint() if sheet.empty and not self._trail else "")
         view = self._view(sheet)
         if sheet.picture is not None:
             painter.drawImage(view.mapRect(QRectF(0, 0, *sheet.size)), sheet.picture)
-            painter.setPen(theme.muted())
-            painter.drawText(
-                QRectF(0, self.height() - _TAG - 2, self.width(), _TAG), CENTER, sheet.title
-            )
+            below = QRectF(0, self.height() - theme.lines(1.4), self.width(), theme.lines(1.3))
+            write(painter, below, sheet.title, theme.SMALL, theme.muted())
         self._draw_strokes(painter, sheet, view)
         self._draw_reading(painter, view)
         if self._trail and self._rubbing:
             painter.setPen(theme.muted())
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(
-                self._view(self._before).map(QPointF(*self._trail[-1])), _ERASER, _ERASER
+                self._view(self._before).map(QPointF(*self._trail[-1])),
+                theme.lines(_ERASER),
+                theme.lines(_ERASER),
             )
 
+    def _hint(self) -> str:
+        if self._workspace.prompt:
+            return f"Draw “{self._workspace.prompt}” here, then press Enter"
+        return _HINT if self._workspace.recognizer.alphabet else _BLANK_HINT
+
     def _draw_reading(self, painter: QPainter, view: QTransform) -> None:
-        reading, selected = self._workspace.reading, self._workspace.selected
-        rim = 8 if self._workspace.sheet.picture is None else 3
-        for row in reading.rows:
-            frames = [
-                view.mapRect(rectangle(one.box)).adjusted(-rim, -rim, rim, rim) for one in row
-            ]
-            for index, (frame, symbol) in enumerate(zip(frames, row, strict=True)):
-                # Above its neighbours too, so that a point's tag covers none of their ink.
-                top = min(near.top() for near in frames[max(index - 1, 0) : index + 2])
-                _draw_mark(painter, frame, top, symbol, symbol is selected)
-        painter.setPen(QPen(theme.muted(), 1, Qt.PenStyle.DotLine))
+        workspace = self._workspace
+        rim = theme.lines(0.5 if workspace.sheet.picture is None else 0.2)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for box in reading.borders:
+        if workspace.prompt:  # the drawing will be taken whole, whatever it reads as
+            return
+        if workspace.naming and (symbols := workspace.ink_to_name()):
+            frame = view.mapRect(rectangle(enclose(one.box for one in symbols)))
+            painter.setPen(QPen(theme.accent(), 2))
+            painter.drawRoundedRect(frame.adjusted(-rim, -rim, rim, rim), rim, rim)
+            return
+        selected = workspace.selected
+        for row in workspace.reading.rows:
+            draw_row(painter, view, row, selected, rim)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for box in workspace.reading.borders:
             frame = view.mapRect(rectangle(box)).adjusted(-rim, -rim, rim, rim)
-            painter.drawRoundedRect(frame, 5, 5)
-            painter.drawText(frame.bottomLeft() + QPointF(0, 0.7 * _TAG), "underline")
+            painter.setPen(QPen(theme.muted(), 1, Qt.PenStyle.DotLine))
+            painter.drawRoundedRect(frame, rim, rim)
+            painter.drawText(frame.bottomLeft() + QPointF(0, theme.lines()), "underline")
 
     def _draw_strokes(self, painter: QPainter, sheet: Sheet, view: QTransform) -> None:
-        self._paths = {
-            id(stroke): self._paths.get(id(stroke)) or (stroke, _smooth_path(stroke))
-            for stroke in sheet.strokes
-        }
-        pen = QPen(theme.ink(), _PEN, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
-        for _, path in self._paths.values():
-            painter.strokePath(view.map(path), pen)
-
-
-def _smooth_path(stroke: Array) -> QPainterPath:
-    """Curves between the middles of the segments. A long segment is meant to be straight."""
-    points = stroke.tolist()
-    path = QPainterPath(QPointF(*points[0]))
-    for (x, y), (next_x, next_y) in pairwise(points[1:]):
-        if abs(next_x - x) + abs(next_y - y) > 40:
-            path.lineTo(x, y)
-        else:
-            path.quadTo(x, y, (x + next_x) / 2, (y + next_y) / 2)
-    path.lineTo(points[-1][0] + 0.01, points[-1][1])  # a dot needs some length to be drawn
-    return path
-
-
-def _draw_mark(
-    painter: QPainter, frame: QRectF, top: float, symbol: SymbolReading, selected: bool
-) -> None:
-    color = theme.ACCENT if symbol.sure else theme.CONTRAST
-    style = Qt.PenStyle.SolidLine if symbol.sure else Qt.PenStyle.DashLine
-    painter.setPen(QPen(color, 2 if selected else 1, style))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(frame, 5, 5)
-    text = symbol.symbol if symbol.sure or symbol.symbol == UNKNOWN else f"{symbol.symbol}?"
-    width = max(painter.fontMetrics().horizontalAdvance(text) + 8, _TAG - 2)
-    tag = QRectF(frame.center().x() - width / 2, max(top - _TAG, 1), width, _TAG - 2)
-    painter.setPen(color)
-    painter.setBrush(color if selected else theme.paper())
-    painter.drawRoundedRect(tag, 4, 4)
-    painter.setPen(QColor("white") if selected else theme.ink())
-    painter.drawText(tag, CENTER, text)
+        pen = round_pen(theme.ink(), theme.lines(_PEN))
+        # All but the last stroke are painted once, since the pen moves only that.
+        done, ratio = sheet.strokes[:-1], self.devicePixelRatioF()
+        look = view, pen, self.size(), ratio
+        kept = len(self._layer_strokes)
+        if look != self._layer_look or list(map(id, done[:kept])) != list(
+            map(id, self._layer_strokes)
+        ):
+            self._layer, self._layer_look, kept = QPixmap(self.size() * ratio), look, 0
+            self._layer.setDevicePixelRatio(ratio)
+            self._layer.fill(Qt.GlobalColor.transparent)
+        with QPainter(self._layer) as layer:
+            layer.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for stroke in done[kept:]:
+                layer.strokePath(view.map(smooth_path(stroke)), pen)
+        self._layer_strokes = done
+        painter.drawPixmap(0, 0, self._layer)
+        for stroke in sheet.strokes[-1:]:
+            painter.strokePath(view.map(smooth_path(stroke)), pen)
+        if (evidence := self._workspace.evidence) and evidence[0] is self._workspace.selected:
+            symbol, colors = evidence
+            pen = round_pen(evidence_brush(colors, image_area(symbol, view)), pen.widthF() + 1)
+            for stroke in symbol.strokes:
+                painter.strokePath(view.map(smooth_path(stroke)), pen)

@@ -1,14 +1,14 @@
 """Narrowing the alphabet to the symbols that can occur."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QInputDialog, QSizePolicy
+from PySide6.QtWidgets import QComboBox
 
 from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.model.alphabet import symbol_names, typed_symbol
 from rbf_desktop.recognition.reader import Reader
-from rbf_desktop.ui.common import dialogs
-from rbf_desktop.ui.common.widgets import describe
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import dialogs, theme
+from rbf_desktop.ui.look.widgets import describe, shrinkable
 
 _CHOICES = {"All symbols": None, "Numbers only": [*DIGITS, ".", ",", "-"], "Digits only": [*DIGITS]}
 
@@ -21,7 +21,8 @@ class OnlyChooser(QComboBox):
         self.addItems([*_CHOICES, "Only these…"])
         self.setObjectName("only")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        shrinkable(self, 7.3)
+        theme.follow(self, lambda: self.setMaximumWidth(theme.lines(10)))
         describe(
             self, "Symbols to read", "With fewer symbols to choose from, it makes fewer mistakes."
         )
@@ -33,11 +34,9 @@ class OnlyChooser(QComboBox):
             self._workspace.narrow(list(_CHOICES.values())[index])
             return
         now = " ".join(self._workspace.only or ())
-        text, accepted = QInputDialog.getText(
-            self, "Only these", "Which symbols can occur?", text=now
-        )
+        text = dialogs.ask_for_text(self, "Which symbols can occur?", now)
         with dialogs.reporting(self):
-            if accepted:
+            if text is not None:
                 self._narrow_to(text)
                 self._last = index
         self.setCurrentIndex(self._last)

@@ -1,22 +1,34 @@
 """The left half of the window: tools, canvas and answer."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
-from rbf_desktop.model.alphabet import typed_symbol
-from rbf_desktop.ui.common import proofing, theme
-from rbf_desktop.ui.common.widgets import button, column, row
+from rbf_desktop.ui.common import proofing
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.answer import AnswerPanel
 from rbf_desktop.ui.drawing.canvas import Canvas
 from rbf_desktop.ui.drawing.only import OnlyChooser
 from rbf_desktop.ui.drawing.picture_view import PictureView
+from rbf_desktop.ui.look.widgets import STRETCH, button, column, lay_out, row, tool
+
+_SIGN_KEYS = str.maketrans("*%", "×÷")
+
+
+def _is_typed(event: QKeyEvent) -> bool:
+    """AltGr arrives as Ctrl with Alt on Windows, so only Ctrl alone makes a command."""
+    held = event.modifiers()
+    is_command = (
+        held & Qt.KeyboardModifier.ControlModifier and not held & Qt.KeyboardModifier.AltModifier
+    )
+    return bool(event.text()) and event.text().isprintable() and not is_command
 
 
 class DrawingPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, open_picture: Callable[[], object]) -> None:
         super().__init__()
         self._workspace = workspace
         self.canvas = Canvas(workspace)
@@ -25,52 +37,48 @@ class DrawingPanel(QWidget):
         self._surfaces.addWidget(self.canvas)
         self._surfaces.addWidget(self.picture)
         self.answer = AnswerPanel(workspace)
-        self.pen = button("Pen", lambda: self._use(False), "Draw (P).", "pen")
-        self.eraser = button(
-            "Eraser",
-            lambda: self._use(True),
-            "Rub out (E). So does the right mouse button.",
-            "eraser",
+        self.pen = tool(
+            "pencil-simple", "Pen", lambda: self._use(False), "Pen (Ctrl+Shift+P).", "pen"
         )
-        self.undo = button("Undo", workspace.undo, "Take back the last stroke or lesson.", "undo")
-        self.redo = button("Redo", workspace.redo, "Do it again.", "redo")
-        self.clear = button("Clear", self.start_over, "Empty the canvas (Esc).", "clear")
+        tip = "Eraser (Ctrl+Shift+E). So is the right mouse button."
+        self.eraser = tool("eraser", "Eraser", lambda: self._use(True), tip, "eraser")
+        tip = "Take back the last stroke, correction or lesson (Ctrl+Z)."
+        self.undo = tool("arrow-u-up-left", "Undo", workspace.undo, tip, "undo")
+        self.redo = tool("arrow-u-up-right", "Redo", workspace.redo, "Do it again.", "redo")
+        self.clear = button("Clear", self.start_over, "Empty the canvas (Esc).", "clear", "trash")
+        self.clear.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        picture = tool("folder-open", "Open a picture", open_picture, "Open a picture or a PDF.")
         self.only = OnlyChooser(workspace)
         tools = QButtonGroup(self)
-        for tool in (self.pen, self.eraser):
-            tool.setCheckable(True)
-            tools.addButton(tool)
+        for one in (self.pen, self.eraser):
+            one.setCheckable(True)
+            tools.addButton(one)
         self.pen.click()
-        # A click leaves the keyboard with the canvas, where the arrow keys choose a symbol.
-        for widget in (
-            self.pen,
-            self.eraser,
-            self.undo,
-            self.redo,
-            self.clear,
-            *self.answer.teachers,
-        ):
-            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        bar = row(self.pen, self.eraser, (self.only, 1), self.undo, self.redo, self.clear)
-        self.setLayout(column(bar, (self._surfaces, 1), self.answer))
+        history = row(self.pen, self.eraser, self.undo, self.redo, spacing=0.1)
+        bar = row(history, self.clear, STRETCH, (self.only, 5), picture, spacing=0.25)
+        lay_out(self, column(bar, (self._surfaces, 1), self.answer, spacing=0.4))
+        self.answer.name.finished.connect(self.focus_surface)
         workspace.reading_changed.connect(self._enable)
         self._enable()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys come here only while the focus is on the canvas or its buttons."""
-        name = typed_symbol(event.text(), self._workspace.recognizer.alphabet)
-        if proofing.is_proofing_key(self._workspace, event):
-            proofing.press(self._workspace, event)
-        elif name in (*DIGITS, *SIGNS, UNKNOWN) and not event.isAutoRepeat():
-            self._workspace.teach(name)
-        else:
+        workspace = self._workspace
+        is_entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if proofing.is_proofing_key(workspace, event):
+            proofing.press(workspace, event)
+        elif event.isAutoRepeat() or not (is_entered or _is_typed(event)):
             super().keyPressEvent(event)
+        elif workspace.prompt:
+            if is_entered or event.key() == Qt.Key.Key_Space:
+                workspace.submitted.emit()
+        elif (name := event.text().translate(_SIGN_KEYS)) in (*DIGITS, *SIGNS, UNKNOWN):
+            workspace.teach(name)
+        elif event.key() != Qt.Key.Key_Space:
+            self.answer.name.begin("" if is_entered else event.text())
 
     def _use(self, eraser: bool) -> None:
         self.canvas.erasing = eraser
-        # A pressed button is hard to tell in a dark palette.
-        self.pen.setFont(theme.font(bold=not eraser))
-        self.eraser.setFont(theme.font(bold=eraser))
 
     def start_over(self) -> None:
         self._workspace.clear()
@@ -83,8 +91,8 @@ class DrawingPanel(QWidget):
         if surface is not self._surfaces.currentWidget():
             self._surfaces.setCurrentWidget(surface)
             self.focus_surface()
-        for tool in (self.pen, self.eraser):
-            tool.setEnabled(surface is self.canvas)
+        for one in (self.pen, self.eraser):
+            one.setEnabled(surface is self.canvas)
 
     def focus_surface(self) -> None:
         (self.picture if self._workspace.sheet.album else self.canvas).setFocus()

@@ -14,10 +14,11 @@ from PySide6.QtGui import (
 )
 
 from rbf_desktop.ink.pieces import Box
-from rbf_desktop.ui.common import proofing, theme
-from rbf_desktop.ui.common.page_painting import draw_frame, rectangle, view_of
-from rbf_desktop.ui.common.widgets import Painted, describe
+from rbf_desktop.ui.common import proofing
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.page_painting import draw_frame, rectangle, view_of
+from rbf_desktop.ui.look.widgets import Painted, describe
 
 ZOOM_STEP = 1.25
 

@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from html import escape
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation
 from rbf_desktop.ink.symbols import DIGITS
-from rbf_desktop.ui.common import theme
-from rbf_desktop.ui.common.widgets import CENTER, describe, make_elastic
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.widgets import CENTER, describe, make_elastic
 
 
 class ConfusionTable(QTableWidget):
@@ -21,14 +21,13 @@ class ConfusionTable(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        make_elastic(self, 200)
-        describe(self, "Confusion matrix")
-        self.present(None)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange:
-            self.present(self._result)
+        make_elastic(self, 6)
+        describe(
+            self,
+            "Confusion matrix",
+            "Rows are the true symbols, and columns the answers. Click a cell.",
+        )
+        theme.follow(self, lambda: self.present(self._result))
 
     def present(self, result: Evaluation | None) -> None:
         self._result = result
@@ -48,40 +47,42 @@ class ConfusionTable(QTableWidget):
                 item = self._put(digit, answer, str(count))
                 if answer == digit:
                     item.setForeground(theme.muted())
-                    item.setFont(theme.font(0.85))
+                    item.setFont(theme.font(0.75))
                 else:
                     heat = 0.15 + 0.65 * math.sqrt(count / worst)
-                    item.setBackground(theme.mix(theme.paper(), theme.CONTRAST, heat))
-                    item.setFont(theme.font(bold=True))
+                    item.setBackground(theme.mix(theme.paper(), theme.contrast(), heat))
+                    item.setFont(theme.font(theme.SMALL, bold=True))
             tips = (
-                f"Of all that were read as {alphabet[digit]}, the share that really are.",
-                f"Of all that are {alphabet[digit]}, the share that were read so.",
+                f"Precision: of all read as {alphabet[digit]}, the share that really are.",
+                f"Recall: of all that are {alphabet[digit]}, the share that were read so.",
             )
             for place, (share, tip) in enumerate(
                 zip(shares, tips, strict=True), start=len(alphabet) + 1
             ):
-                self._put(digit, place, "–" if share is None else f"{share:.2%}").setToolTip(
+                self._put(digit, place, "–" if share is None else f"{share:.1%}").setToolTip(
                     f"<p>{escape(tip)}</p>"
                 )
 
     def _lay_out(self, alphabet: Sequence[str]) -> None:
         """A large alphabet scrolls, rather than have cells too small to read."""
+        self.setFont(theme.font(theme.SMALL))
         count, metrics = len(alphabet), self.fontMetrics()
         self.setRowCount(count)
         self.setColumnCount(count + 3)
         self.setHorizontalHeaderLabels([*alphabet, "other", "precision", "recall"])
         self.setVerticalHeaderLabels([f" is {name} " for name in alphabet])
         few = count <= len(DIGITS)
-        widest = max(metrics.horizontalAdvance(name) for name in (*alphabet, "000"))
+        widest = max(metrics.horizontalAdvance(name) for name in (*alphabet, "00"))
+        widest = min(widest, theme.lines(4))
         for header, least in (
             (self.horizontalHeader(), widest + 8),
             (self.verticalHeader(), metrics.height()),
         ):
-            header.setMinimumSectionSize(14 if few else least)
+            header.setMinimumSectionSize(min(least, theme.lines(0.95)) if few else least)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for place, text in enumerate(("other", "precision", "precision"), start=count):
+        for place, text in enumerate(("other", "precision", "100.0%"), start=count):
             self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(place, metrics.horizontalAdvance(text) + 16)
+            self.setColumnWidth(place, metrics.horizontalAdvance(text) + theme.lines(0.8))
 
     def _put(self, row: int, column: int, text: str) -> QTableWidgetItem:
         item = QTableWidgetItem(text)

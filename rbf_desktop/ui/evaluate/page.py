@@ -1,4 +1,4 @@
-"""The Evaluate tab."""
+"""The Evaluate page."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,28 +7,32 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
+from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.datasets.dataset import DataSet, Images
-from rbf_desktop.storage.datasets.sources import load
-from rbf_desktop.ui.common import theme
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
 from rbf_desktop.ui.common.data_picker import DataPicker
-from rbf_desktop.ui.common.plots import Plot, export_buttons
 from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
-from rbf_desktop.ui.common.widgets import (
-    STRETCH,
-    Bar,
-    Thumbnails,
-    button,
-    caption,
-    column,
-    label,
-    row,
-)
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.evaluate.confusion_table import ConfusionTable
+from rbf_desktop.ui.look.plots import Look, Plot, export_buttons
+from rbf_desktop.ui.look.thumbnails import Thumbnails
+from rbf_desktop.ui.look.widgets import (
+    Bar,
+    button,
+    caption,
+    column,
+    heading,
+    holder,
+    label,
+    lay_out,
+    main_button,
+    row,
+    tool,
+)
 
-_INVITATION = "Press Evaluate to test the open model on digits that it has never seen."
+_INVITATION = "Press Evaluate to test the open model on handwriting that it has never seen."
 
 
 class EvaluatePanel(QWidget):
@@ -41,32 +45,40 @@ class EvaluatePanel(QWidget):
         self._rng = np.random.default_rng()
         self.worker, self._fetcher = Worker(self), Worker(self)
         self.data = DataPicker("test", "MNIST test digits")
-        self.start = button("Evaluate", self.evaluate, "Read every digit of the data.", "evaluate")
-        self.cancel = button("Cancel", self.worker.cancel)
-        self.random = button("Try a random digit", self._try_one, "Put a test digit on the canvas.")
-        self.progress = Bar("Evaluation progress")
-        self.headline = label(wrap=True)
-        self.headline.setFont(theme.font(1.1, bold=True))
-        self.matrix = ConfusionTable()
-        self._about_digits, self._about_doubt = caption(), caption()
-        self.digits = Thumbnails("Digits of the chosen cell", 36, "Misread digits will appear here")
-        self.plot = Plot("set aside as not sure (%)", "error (%)", "How much doubt helps")
-        self._exports = export_buttons(self.plot, "doubt", self._numbers)
-        bottom = row(
-            (column(self._about_digits, (self.digits, 1)), 1),
-            (column(self._about_doubt, (self.plot, 1), row(STRETCH, *self._exports)), 1),
+        self.start = main_button(
+            "Evaluate", self.evaluate, "Read all of the data.", "evaluate", "target"
         )
-        self.setLayout(
+        self.cancel = button("Cancel", self.worker.cancel)
+        self.random = tool(
+            "shuffle", "Try a random one", self._try_one, "Put a random sample on the canvas."
+        )
+        self.progress = Bar("Evaluation progress")
+        self._working = holder(row((self.progress, 1), self.cancel))
+        self.headline, self._detail = label(wrap=True, role="lead"), caption()
+        self.matrix = ConfusionTable()
+        self._about_digits = caption()
+        self.digits = Thumbnails("Samples of the chosen cell", "Its mistakes will appear here", 5.5)
+        self.plot = Plot("set aside (%)", "% wrong", "How much its doubt helps")
+        self._exports = export_buttons(self.plot, "doubt", self._numbers)
+        doubt = row((caption("What doubt saves"), 1), *self._exports, spacing=0)
+        bottom = row(
+            (column(self._about_digits, (self.digits, 1), spacing=0.2), 4),
+            (column(doubt, (self.plot, 1), spacing=0), 3),
+        )
+        lay_out(
+            self,
             column(
+                heading("Evaluate", self.start),
                 row((self.data.controls, 1), self.random),
                 self.data,
-                row(self.start, (self.progress, 1), self.cancel),
-                self.headline,
-                caption("Rows are the true digits and columns the answers. Click a cell."),
-                (self.matrix, 1),
-                (bottom, 1),
-            )
+                self._working,
+                column(self.headline, self._detail, spacing=0.1),
+                (self.matrix, 6),
+                (bottom, 5),
+                spacing=0.4,
+            ),
         )
+        self.setFocusProxy(self.start)
         self.matrix.itemSelectionChanged.connect(self._show_cell)
         self.digits.clicked.connect(self._put_on_canvas)
         self.digits.selectionModel().currentChanged.connect(self._put_on_canvas)
@@ -83,14 +95,18 @@ class EvaluatePanel(QWidget):
 
     def _enable(self) -> None:
         self.start.setEnabled(not self.worker.busy and not self.data.worker.busy)
-        self.cancel.setEnabled(self.worker.busy)
+        self._working.setVisible(self.worker.busy)
+        self.headline.setVisible(not self.worker.busy)
 
     def evaluate(self) -> None:
         self._tested = self._workspace.recognizer
+        if self.data.sources() == [BUILTIN] and not set(DIGITS) <= set(self._tested.alphabet):
+            self._present(
+                None, "This model has not all ten digits. Choose data of its own symbols."
+            )
+            return
         steps = evaluate(self._tested, self.data.sources())
-        self.worker.start(
-            steps, lambda result: self._present(result, f"{result.name}: {result.headline()}")
-        )
+        self.worker.start(steps, lambda result: self._present(result, result.in_words()[0]))
 
     def _drop_if_stale(self) -> None:
         tested, now = self._tested, self._workspace.recognizer
@@ -99,7 +115,7 @@ class EvaluatePanel(QWidget):
             return
         self.worker.cancel()
         if same_model and self.result:  # one can teach from the mistakes without losing the list
-            self.headline.setText(f"Before the lessons changed, {self.result.headline()}")
+            self.headline.setText(f"Before the lessons changed: {self.result.in_words()[0]}")
         else:
             self._tested = None
             self._present(None, _INVITATION)
@@ -110,14 +126,15 @@ class EvaluatePanel(QWidget):
         self.progress.report(*((1, f"done in {self.worker.seconds:.1f} s") if result else (0, "")))
         self.matrix.present(result)
         self.plot.clear()
-        self._about_doubt.setText(f"{result.doubt()}." if result else "Doubt avoids mistakes.")
+        self._detail.setText(result.in_words()[1] if result else "")
+        self._detail.setVisible(result is not None)
         for export in self._exports:
             export.setEnabled(result is not None)
         if result:
             aside, error = result.rejection_curve()
-            self.plot.set_curve(self.plot.add_curve(theme.ACCENT), 100 * aside, 100 * error)
+            self.plot.set_curve(self.plot.add_curve(Look(0)), 100 * aside, 100 * error)
             now = np.array([[100 * result.unsure], [100 * result.error_when_sure]])
-            self.plot.set_curve(self.plot.add_curve(theme.CONTRAST, "o"), *now)
+            self.plot.set_curve(self.plot.add_curve(Look(1, "o")), *now)
         self._show_cell()
         self._enable()
 
@@ -125,23 +142,20 @@ class EvaluatePanel(QWidget):
         result, cells = self.result, self.matrix.selectedIndexes()
         digit, answer = (cells[0].row(), cells[0].column()) if cells else (-1, -1)
         if result is None:
-            self._about_digits.setText("Click a digit to have it explained.")
-            self.digits.show_digits(())
+            self._about_digits.setText("Click one to put it on the canvas.")
+            self.digits.show_images(())
             return
         if 0 <= answer <= len(result.alphabet) and result.confusion[digit, answer]:
             answer = answer if answer < len(result.alphabet) else OTHER
             self._shown = np.flatnonzero((result.labels == digit) & (result.answers == answer))
-            fate = (
-                "cut wrongly or read as another"
-                if answer == OTHER
-                else f"read as {result.alphabet[answer]}"
-            )
-            about = f"{result.alphabet[digit]}, {fate} ({len(self._shown):,})"
+            about = f"{result.caption(self._shown[0])}: {len(self._shown):,}"
         else:
             self._shown = np.flatnonzero(result.labels != result.answers)
             about = f"All {len(self._shown):,} misread"
         self._about_digits.setText(f"{about}. Click one.")
-        self.digits.show_digits(result.images[self._shown])
+        self.digits.show_images(
+            result.images[self._shown], list(map(result.caption, self._shown.tolist()))
+        )
 
     def _put_on_canvas(self, index: QModelIndex) -> None:
         if self.result and index.isValid():
@@ -161,7 +175,7 @@ class EvaluatePanel(QWidget):
         if isinstance(data, Images):
             chosen = self._rng.integers(len(data.labels))
             title = (
-                f"{data.name}, digit {chosen + 1:,}, labelled {data.alphabet[data.labels[chosen]]}"
+                f"{data.name}, number {chosen + 1:,}, labelled {data.alphabet[data.labels[chosen]]}"
             )
             self._workspace.show(digit_sheet(data.images[chosen], title))
         else:

@@ -1,13 +1,41 @@
-"""The Explain tab."""
+"""The Explain page."""
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from functools import partial
+
+from PySide6.QtCore import (
+    QTimer,
+)
+from PySide6.QtGui import (
+    QHideEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QStackedWidget,
+    QWidget,
+)
 
 from rbf_desktop.analysis.explanation import Explainer
-from rbf_desktop.ui.common.widgets import caption, column, row
+from rbf_desktop.analysis.reasons import reason
 from rbf_desktop.ui.common.workspace import Workspace
-from rbf_desktop.ui.explain.views import Contributions, Directions, Gallery, Map
+from rbf_desktop.ui.explain.map import MapView
+from rbf_desktop.ui.explain.network import NetworkView
+from rbf_desktop.ui.explain.resemblance import Resemblance
+from rbf_desktop.ui.explain.view import Case
+from rbf_desktop.ui.explain.weights import WeightsView
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.ink_painting import evidence_image
+from rbf_desktop.ui.look.widgets import (
+    button,
+    column,
+    heading,
+    label,
+    lay_out,
+    main_button,
+    row,
+)
+
+_NOTHING = "Write a symbol, or select one, and this page says why it reads as it does."
 
 
 class ExplainPanel(QWidget):
@@ -15,31 +43,56 @@ class ExplainPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self._explainer: Explainer | None = None
-        self.contributions, self.directions = Contributions(), Directions()
-        self.gallery, self.map = Gallery(), Map()
-        self._about_directions = caption()
-        gallery = column(
-            caption("All centers, with those like your digit lit and first."),
-            (self.gallery, 1),
-            self.gallery.scroller,
+        self.case: Case | None = None
+        self.views: dict[str, Resemblance | NetworkView | MapView | WeightsView] = {
+            "Why": Resemblance(),
+            "Network": NetworkView(),
+            "Map": MapView(),
+            "Weights": WeightsView(),
+        }
+        self._stack, self._switch = QStackedWidget(), QButtonGroup(self)
+        for place, (name, view) in enumerate(self.views.items()):
+            self._stack.addWidget(view)
+            choose = button(name, partial(self._choose, place), name=f"view {name}")
+            choose.setCheckable(True)
+            choose.setChecked(not place)
+            self._switch.addButton(choose)
+        self.sentence = label(_NOTHING, wrap=True, role="lead")
+        self.sentence.setObjectName("reason")
+        theme.follow(self, lambda: self.sentence.setFixedHeight(theme.lines(3.5)))
+        self.next = main_button(
+            "Next symbol",
+            self._next,
+            "Explain the next symbol of the reading.",
+            "next symbol",
+            "caret-right",
         )
-        plane = column(caption("Centers, lessons (□) and your digit (○)."), (self.map, 1))
-        self.setLayout(
+        switch = row(*((one, 1) for one in self._switch.buttons()), spacing=0.2)
+        lay_out(
+            self,
             column(
-                caption("An output is a sum: your digit's likeness to each unit × its weight."),
-                (self.contributions, 2),
-                self._about_directions,
-                self.directions,
-                (row((gallery, 4), (plane, 3)), 3),
-            )
+                heading("Explain", self.next), self.sentence, switch, (self._stack, 1), spacing=0.3
+            ),
         )
-        # The answer keeps up with the pen, and this tab follows between its movements.
-        self._soon = QTimer(self, singleShot=True, interval=33)
+        self.setFocusProxy(self._switch.buttons()[0])
+        # The answer keeps up with the pen, and this page follows between its movements.
+        self._soon = QTimer(self, singleShot=True, interval=50)
         self._soon.timeout.connect(self._refresh)
         workspace.reading_changed.connect(self._follow)
+        theme.follow(self, self._refresh)
+
+    def _choose(self, place: int) -> None:
+        self._stack.setCurrentIndex(place)
+        self._refresh()
+
+    def _next(self) -> None:
+        self._workspace.select((self._workspace.selected_index or 0) + 1)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._paint_on_canvas(None)
 
     def _follow(self) -> None:
         if not self._workspace.pen_moving:
@@ -51,14 +104,22 @@ class ExplainPanel(QWidget):
         self._soon.stop()
         if not self.isVisible():
             return
-        recognizer, digit = self._workspace.recognizer, self._workspace.selected
+        workspace = self._workspace
+        recognizer, symbol = workspace.recognizer, workspace.selected
         if self._explainer is None or self._explainer.recognizer is not recognizer:
             self._explainer = Explainer(recognizer)
-            self._about_directions.setText(
-                "The network compares digits by their edges, split into eight directions."
-                if recognizer.model.encoder.projection
-                else "The digit's edges in eight directions. This model compares pixels instead."
-            )
-        explanation = self._explainer.explain(digit.image, digit.symbol) if digit else None
-        for view in (self.contributions, self.directions, self.gallery, self.map):
-            view.present(self._explainer, explanation)
+        explainer, self.case = self._explainer, None
+        if symbol and symbol.image.any():
+            explanation = explainer.explain(symbol.image, symbol.symbol)
+            self.case = Case(symbol, explanation, explainer.evidence(explanation))
+        self.sentence.setText(reason(*self.case[:2], explainer.classes) if self.case else _NOTHING)
+        self.next.setEnabled(len(workspace.reading.symbols) > 1)
+        view = list(self.views.values())[self._stack.currentIndex()]
+        view.present(explainer, self.case)
+        is_painted = isinstance(view, Resemblance) and not workspace.pen_moving
+        self._paint_on_canvas(self.case if is_painted else None)
+
+    def _paint_on_canvas(self, case: Case | None) -> None:
+        if case or self._workspace.evidence:
+            self._workspace.evidence = case and (case.symbol, evidence_image(case.evidence))
+            self._workspace.marks_changed.emit()

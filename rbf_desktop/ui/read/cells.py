@@ -6,12 +6,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from rbf_desktop.model.alphabet import typed_symbol
+from rbf_desktop.model.alphabet import typed_names, typed_symbol
 from rbf_desktop.model.cells import Cells
 from rbf_desktop.model.reading import Cell
-from rbf_desktop.ui.common import proofing, theme
-from rbf_desktop.ui.common.widgets import Index, describe, make_elastic
+from rbf_desktop.ui.common import proofing
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.widgets import Index, describe, make_elastic
 
 Role = Qt.ItemDataRole
 
@@ -65,14 +66,15 @@ class _Model(QAbstractTableModel):
             font.setItalic(not cell.sure)
             return font
         if role == Role.BackgroundRole and not cell.sure:
-            return theme.mix(theme.paper(), theme.CONTRAST, _DOUBT_TINT)
+            return theme.mix(theme.paper(), theme.contrast(), _DOUBT_TINT)
         return "not sure" if role == Role.AccessibleDescriptionRole and not cell.sure else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         cell, text = self.cell(index), " ".join(str(value).split())[:_LONGEST_TEXT]
         if cell is not None and (text != cell.text or not cell.sure):
             alphabet = self._workspace.recognizer.alphabet
-            names = [key if key.isalpha() else typed_symbol(key, alphabet) for key in text]
+            keys = typed_names(text, alphabet)
+            names = [key if key.isalpha() else typed_symbol(key, alphabet) for key in keys]
             self._workspace.correct(cell.symbols, cell.box, names)
         return cell is not None
 
@@ -88,8 +90,12 @@ class CellTable(QTableView):
         describe(self, "Cells")
         self.setTabKeyNavigation(False)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.horizontalHeader().setMinimumSectionSize(3 * self.fontMetrics().height())
-        make_elastic(self, 5 * self.fontMetrics().height())
+        theme.follow(self, self._resize)
+        make_elastic(self, 5)
+
+    def _resize(self) -> None:
+        self.horizontalHeader().setMinimumSectionSize(theme.lines(4.5))
+        self.verticalHeader().setDefaultSectionSize(theme.lines(1.9))
 
     def present(self, cells: Cells, follow: bool) -> None:
         """With `follow`, the selected symbol's cell becomes the current one."""

@@ -3,9 +3,10 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from rbf_desktop.ui.common.page_painting import draw_frame, rectangle, view_of
-from rbf_desktop.ui.common.widgets import Painted, describe
 from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.page_painting import draw_frame, rectangle, view_of
+from rbf_desktop.ui.look.widgets import Painted, describe
 
 _FILLED = 0.55  # of the height, by the row's symbols
 
@@ -14,7 +15,7 @@ class Loupe(Painted):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.setFixedHeight(7 * self.fontMetrics().height())
+        theme.follow(self, lambda: self.setFixedHeight(theme.lines(5.5)))
         describe(self, "The selected symbol, enlarged")
         workspace.reading_changed.connect(self.update)
 

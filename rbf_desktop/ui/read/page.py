@@ -1,12 +1,14 @@
-"""The Read tab."""
+"""The Read page."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
+from rbf_desktop import resources
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.cells import Cells, Entry, split_at_spaces, summary
 from rbf_desktop.model.reading import Cell, Reading
@@ -14,20 +16,28 @@ from rbf_desktop.recognition.pictures.album import Album
 from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.storage.export import SPREADSHEET_SUFFIXES, export_pages, tab_separated
 from rbf_desktop.storage.files import FileError
-from rbf_desktop.ui.common import dialogs, proofing
-from rbf_desktop.ui.common.widgets import (
+from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.worker import Worker
+from rbf_desktop.ui.common.workspace import Workspace
+from rbf_desktop.ui.look import dialogs
+from rbf_desktop.ui.look.widgets import (
     STRETCH,
     Bar,
     button,
     caption,
     column,
     describe,
+    heading,
+    holder,
     label,
+    lay_out,
+    main_button,
     row,
+    shrinkable,
+    tool,
 )
-from rbf_desktop.ui.common.worker import Worker
-from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.read.cells import CellTable
+from rbf_desktop.ui.read.examples import Examples
 from rbf_desktop.ui.read.loupe import Loupe
 
 _ALL_TEXT = "All text"
@@ -46,23 +56,15 @@ class ReadPanel(QWidget):
         self._blocks: dict[str, Cells] = {}
         self._reading = Reading()
         self._followed: Box | None = None
-        self.previous = button(
-            "Previous",
-            partial(proofing.step_page, workspace, -1),
-            "The page before (Page Up).",
-            "previous",
+        back, on = (partial(proofing.step_page, workspace, step) for step in (-1, 1))
+        self.previous = tool(
+            "caret-left", "Previous", back, "The page before (Page Up).", "previous"
         )
-        self.next = button(
-            "Next", partial(proofing.step_page, workspace, 1), "The page after (Page Down).", "next"
-        )
-        self.title = label()
-        self.title.setMinimumWidth(1)
-        turn = button(
-            "Turn",
-            partial(proofing.turn_right, workspace),
-            "Turn the page to the right (Ctrl+R).",
-            "turn",
-        )
+        self.next = tool("caret-right", "Next", on, "The page after (Page Down).", "next")
+        self.title = label(role="strong")
+        shrinkable(self.title)
+        tip = "Turn the page to the right (Ctrl+R)."
+        turn = tool("arrow-clockwise", "Turn", partial(proofing.turn_right, workspace), tip, "turn")
         self.whole = button(
             "Whole page",
             partial(proofing.read_region, workspace, None),
@@ -75,16 +77,24 @@ class ReadPanel(QWidget):
         self.teach = button(
             "Teach it", self._teach, "Also teach the network what you typed.", "teach"
         )
-        self.doubts, self._hint = label(), caption(_NO_PAGE)
+        self.doubts, self._hint = caption(), caption(_NO_PAGE)
         self.blocks = QComboBox()
         describe(self.blocks, "Table to show")
         self.blocks.activated.connect(lambda: self._show_block(follow=False))
         self.table = CellTable(workspace)
         self._copy = button(
-            "Copy", self.copy, "Copy the cells, to paste into a spreadsheet (Ctrl+C).", "copy"
+            "Copy",
+            self.copy,
+            "Copy the cells, to paste into a spreadsheet (Ctrl+C).",
+            "copy",
+            "copy",
         )
-        self._export = button(
-            "Export…", self.export, "Write all pages to an XLSX or CSV file (Ctrl+E).", "export"
+        self._export = main_button(
+            "Export…",
+            self.export,
+            "Write all pages to an XLSX or CSV file (Ctrl+E).",
+            "export",
+            "export",
         )
         self.bar, self.cancel = (
             Bar("Reading"),
@@ -93,25 +103,27 @@ class ReadPanel(QWidget):
         self._again = button(
             "Read it", workspace.refresh, "Reading this page was cancelled.", "read again"
         )
-        self._proofing = QWidget()
-        self._proofing.setLayout(
+        self._proofing = holder(
             column(
-                row((self.title, 1), self.previous, self.next, turn, self.whole),
+                row((self.title, 1), self.previous, self.next, turn, self.whole, spacing=0.2),
                 Loupe(workspace),
                 row(self.doubt, self.teach, (self.doubts, 1), self._again),
             )
         )
-        if layout := self._proofing.layout():
-            layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(
-            column(
-                self._proofing,
-                self._hint,
-                (self.table, 1),
-                row((self.bar, 1), self.cancel),
-                row(self.blocks, STRETCH, self._copy, self._export),
-            )
+        self._cells = holder(
+            column(self._proofing, self._hint, (self.table, 1), row(self.blocks, STRETCH))
         )
+        self.examples = Examples(workspace)
+        lay_out(
+            self,
+            column(
+                heading("Read", self._copy, self._export),
+                (self._cells, 1),
+                (self.examples, 1),
+                row((self.bar, 1), self.cancel),
+            ),
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         workspace.reading_changed.connect(self._refresh)
         for worker in (workspace.pictures, self.exporter):
             worker.progressed.connect(self.bar.report)
@@ -136,10 +148,13 @@ class ReadPanel(QWidget):
 
     def _refresh(self) -> None:
         workspace = self._workspace
-        if not self.isVisible() or workspace.pen_moving:
+        if not self.isVisible() or (workspace.pen_moving and self._cells.isVisible()):
             return
         reading, album, symbol = workspace.reading, workspace.sheet.album, workspace.selected
         self._proofing.setVisible(album is not None)
+        self.examples.setVisible(workspace.sheet.empty)
+        self._cells.setVisible(not workspace.sheet.empty)
+        self.setFocusProxy(self.examples if workspace.sheet.empty else self.table)
         self._hint.setText(_HOW if album else _NO_PAGE)
         if album:
             count = f"{album.current + 1} of {len(album.looks)}: " if len(album.looks) > 1 else ""
@@ -228,6 +243,7 @@ class ReadPanel(QWidget):
         if not (album or workspace.reading.rows):
             return
         source = Path(album.look.leaf.name if album else "Drawing")
+        source = Path(source.name) if source == resources.EXAMPLE_PAGE else source
         suggestion = source.with_name(source.stem + SPREADSHEET_SUFFIXES[0])
         path = dialogs.choose_target(self, "Export the cells", suggestion, SPREADSHEET_SUFFIXES)
         if path and album:

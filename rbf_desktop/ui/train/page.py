@@ -1,70 +1,76 @@
-"""The Train tab."""
+"""The Train page."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton, QWidget
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
-from rbf_desktop.errors import RBFError
-from rbf_desktop.model.model import Model
-from rbf_desktop.model.settings import PRESETS
-from rbf_desktop.runtime.progress import Steps, timed
-from rbf_desktop.storage.models.runs import Run, RunStore
-from rbf_desktop.training.pipeline import train
-from rbf_desktop.ui.common import dialogs
+from PySide6.QtGui import (
+    QShowEvent,
+)
+from PySide6.QtWidgets import (
+    QLineEdit,
+    QWidget,
+)
+
+from rbf_desktop.model.settings import PRESETS, RANGES, SWEEPS
+from rbf_desktop.training.sweep import sweep_settings
 from rbf_desktop.ui.common.data_picker import DataPicker
-from rbf_desktop.ui.common.widgets import (
+from rbf_desktop.ui.common.trainer import Trainer
+from rbf_desktop.ui.look import dialogs
+from rbf_desktop.ui.look.number_field import NumberField
+from rbf_desktop.ui.look.widgets import (
+    STRETCH,
     Bar,
     button,
     caption,
     choice,
     column,
     describe,
+    heading,
+    holder,
     label,
+    lay_out,
+    main_button,
     row,
 )
-from rbf_desktop.ui.common.worker import Worker
-from rbf_desktop.ui.common.workspace import Workspace
-from rbf_desktop.ui.train.runs import RunsView
 from rbf_desktop.ui.train.settings_form import SettingsForm
+
+if TYPE_CHECKING:
+    from rbf_desktop.ui.train.runs import RunsView
 
 _ABOUT = {
     "quick": "quick: a good reader in a few seconds, from MNIST and drawn handwriting styles.",
-    "best": "best: how the built-in model was made. The fewest mistakes, in about 20 seconds.",
+    "best": "best: how the built-in model was made. The fewest mistakes, in about 25 seconds.",
     "classic": "classic: the textbook network on raw pixels, from MNIST alone. It misreads more.",
 }
-
-
-def _kept(training: Steps[Model], number: int, store: RunStore) -> Steps[tuple[Run, str]]:
-    """The run, and why it could not be stored, if so."""
-    model, seconds = yield from timed(training)
-    run = Run(number, seconds, len(model.network.units), model.record, model)
-    try:
-        store.add(run)
-    except RBFError as error:
-        return run, str(error)
-    return run, ""
+_SWEEP_SAMPLES = 1000  # so few are quick, and can be memorized
 
 
 class TrainPanel(QWidget):
-    def __init__(self, workspace: Workspace, store: RunStore, runs: list[Run]) -> None:
+    def __init__(self, trainer: Trainer) -> None:
         super().__init__()
-        self._store = store
-        self._workspace = workspace
-        self.worker = Worker(self)
-        self.preset = choice(
-            "Preset", "A set of settings that work.", {name: name for name in PRESETS}
-        )
+        self._trainer, self.worker = trainer, trainer.worker
+        self._runs: RunsView | None = None
+        self.preset = choice("Preset", "A set of settings that work.", dict.fromkeys(PRESETS))
         self.data = DataPicker("train", "Bundled digits")
         self.form = SettingsForm()
-        self.form.hide()
-        self.advanced = QToolButton()
-        self.advanced.setText("Advanced")
-        self.advanced.setCheckable(True)
-        self.advanced.setAutoRaise(True)
-        self.advanced.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        describe(self.advanced, "Advanced settings")
-        self.train = button(
-            "Train", self.start, "Train a new model. You can keep drawing.", "train"
+        self.train = main_button(
+            "Train", self.start, "Train a new model. You can keep drawing.", "train", "lightning"
         )
+        self.advanced = button(
+            "Settings", partial(self._unfold, True), "Change the preset's settings.", icon="sliders"
+        )
+        self.experiment = button(
+            "Experiment",
+            partial(self._unfold, False),
+            "Train once for each value of a setting.",
+            icon="flask",
+        )
+        self._sweeping = self._sweep_controls()
+        for toggle, part in ((self.advanced, self.form), (self.experiment, self._sweeping)):
+            toggle.setCheckable(True)
+            toggle.toggled.connect(part.setVisible)
+            part.hide()
         self.pause = button(
             "Pause", lambda: self.worker.set_paused(not self.worker.paused), "", "pause"
         )
@@ -74,45 +80,81 @@ class TrainPanel(QWidget):
         self.progress = Bar("Training progress")
         self.progress.setObjectName("progress")
         self.status = caption(_ABOUT["quick"])
-        self.runs = RunsView(runs)
-        self.setLayout(
-            column(
-                row(label("Preset"), self.preset, (self.data.controls, 1), self.advanced),
-                self.data,
-                self.form,
-                row(self.train, (self.progress, 1), self.pause, self.cancel),
-                self.status,
-                (self.runs, 1),
-            )
+        self._layout = column(
+            heading("Train", self.advanced, self.experiment, self.train),
+            row(self.preset, (self.data.controls, 1)),
+            self.data,
+            self.form,
+            self._sweeping,
+            row((self.progress, 1), self.pause, self.cancel),
+            self.status,
+            spacing=0.4,
         )
+        lay_out(self, self._layout)
+        self.setFocusProxy(self.train)
         self.preset.currentTextChanged.connect(self._choose_preset)
-        self.advanced.toggled.connect(self._show_advanced)
         self.data.changed.connect(self._enable)
-        self.runs.chosen.connect(self._use)
-        self.runs.removed.connect(lambda run: store.remove(run.id))
         self.worker.changed.connect(self._enable)
-        self.worker.progressed.connect(self.progress.report)
-        self.worker.measured.connect(self.runs.add_point)
-        self.worker.failed.connect(
-            lambda reason: self._abandon("failed", f"Training failed: {reason}.")
-        )
-        self.worker.cancelled.connect(lambda: self._abandon("cancelled", "Training was cancelled."))
-        self._show_advanced(False)
+        trainer.progressed.connect(self.progress.report)
+        trainer.said.connect(self.status.setText)
         self._enable()
+
+    def _sweep_controls(self) -> QWidget:
+        self.swept = choice(
+            "Setting to sweep", "The others stay as they are.", dict.fromkeys(SWEEPS)
+        )
+        self.values = QLineEdit()
+        describe(self.values, "Values", "With spaces between.")
+        self.sweep_samples = NumberField(
+            "Samples", "How many to train on. Few show overfitting.", *RANGES["samples"], whole=True
+        )
+        self.sweep_samples.setValue(_SWEEP_SAMPLES)
+        self.sweep = button("Sweep", self._sweep, "Train once for each value.", "sweep", "play")
+        self.swept.currentTextChanged.connect(self._choose_swept)
+        self._choose_swept(self.swept.currentText())
+        amount = row(
+            label("each on"), (self.sweep_samples, 1), label("samples"), STRETCH, self.sweep
+        )
+        return holder(
+            column(row(label("Vary"), self.swept, (self.values, 1)), amount, spacing=0.3),
+            0.4,
+            "card",
+        )
+
+    @property
+    def runs(self) -> "RunsView":
+        if self._runs is None:
+            # Imported here because the plots would slow down every start.
+            from rbf_desktop.ui.train.runs import RunsView
+
+            self._runs = RunsView(self._trainer)
+            self._layout.addWidget(self._runs, 1)
+        return self._runs
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.runs.show()
+
+    def _unfold(self, settings: bool) -> None:
+        """One at a time, which leaves room for the plots."""
+        (self.experiment if settings else self.advanced).setChecked(False)
 
     def _choose_preset(self, name: str) -> None:
         self.form.show_preset(name)
         self.status.setText(_ABOUT[name])
 
-    def _show_advanced(self, shown: bool) -> None:
-        self.form.setVisible(shown)
-        self.advanced.setArrowType(Qt.ArrowType.DownArrow if shown else Qt.ArrowType.RightArrow)
+    def _choose_swept(self, name: str) -> None:
+        self.values.setText(" ".join(f"{value:g}" for value in SWEEPS[name][1]))
+        self.values.setCursorPosition(0)
+        self.sweep_samples.setEnabled(name != "samples")
 
     def _enable(self) -> None:
         busy, paused = self.worker.busy, self.worker.paused
         self.pause.setEnabled(busy)
         self.cancel.setEnabled(busy)
-        self.train.setEnabled(not busy and not self.data.worker.busy)
+        for start in (self.train, self.sweep):
+            if busy and start.hasFocus():  # or the focus would wander off the page
+                self.progress.setFocus()
+            start.setEnabled(not busy and not self.data.worker.busy)
         self.pause.setText("Resume" if paused else "Pause")
         self.pause.setAccessibleName(self.pause.text())
         if paused:
@@ -120,28 +162,12 @@ class TrainPanel(QWidget):
 
     def start(self) -> None:
         if self.train.isEnabled():
-            self.progress.report(0, "starting")
-            self.status.setText("Until this run is done, the canvas reads with the open model.")
-            training = train(self.form.settings(), self.data.sources())
-            self.worker.start(_kept(training, self.runs.next_number, self._store), self._finish)
+            self._trainer.train(self.form.settings(), self.data.sources())
 
-    def _finish(self, outcome: tuple[Run, str]) -> None:
-        run, problem = outcome
-        self.progress.report(1, f"done in {run.seconds:.1f} s")
-        # A restored run is gone once newer ones have taken its room on disk.
-        kept = [r for r in self.runs.runs if isinstance(r.source, Model) or self._store.holds(r)]
-        self.runs.finish([*kept, run])
-        self._use(run)
-        if problem:
-            self._workspace.failed.emit(f"Save this model soon. It is only in memory: {problem}")
-
-    def _use(self, run: Run) -> None:
+    def _sweep(self) -> None:
+        settings = replace(self.form.settings(), samples=int(self.sweep_samples.number()))
+        name = self.swept.currentText()
         with dialogs.reporting(self):
-            self._workspace.use(run)
-            record = run.record
-            self.status.setText(f"{run.name} is the open model: {record.verdict}. {record.warning}")
-
-    def _abandon(self, outcome: str, reason: str) -> None:
-        self.runs.abandon()
-        self.progress.report(0, outcome)
-        self.status.setText(f"{reason} The open model is unchanged.")
+            self._trainer.sweep(
+                sweep_settings(settings, name, self.values.text()), name, self.data.sources()
+            )

@@ -1,11 +1,11 @@
-"""The latest training runs: their curves, overlaid, and a table."""
+"""The latest training runs: their curves, and a table."""
 
-from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any
 
-import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import (
+    QSignalBlocker,
+    Qt,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -14,165 +14,158 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rbf_desktop.model.settings import PRESETS, Settings
-from rbf_desktop.runtime.progress import CurvePoint
+from rbf_desktop.model.numbers import counted
+from rbf_desktop.storage.models.report import run_rows
 from rbf_desktop.storage.models.runs import Run
-from rbf_desktop.ui.common import dialogs, theme
-from rbf_desktop.ui.common.plots import Plot, export_buttons
-from rbf_desktop.ui.common.widgets import (
+from rbf_desktop.ui.common.trainer import Trainer
+from rbf_desktop.ui.look import dialogs, theme
+from rbf_desktop.ui.look.plots import SYMBOLS, export_buttons
+from rbf_desktop.ui.look.widgets import (
     DELETE_KEYS,
-    STRETCH,
     button,
+    choice,
     column,
     describe,
     make_elastic,
     on_keys,
     row,
+    shrinkable,
+    tool,
 )
+from rbf_desktop.ui.train.curves import EPOCHS, SECONDS, SETTING, Curves, look_of, summary
 
-_SYMBOLS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼", "star": "★", "+": "✚"}
-_COLUMNS = ("Run", "Settings", "Centers", "Data", "Time", "Validation error")
-
-
-def _symbol(number: int) -> str:
-    return list(_SYMBOLS)[(number - 1) % len(_SYMBOLS)]
-
-
-def _summary(settings: Settings) -> str:
-    """The preset, and what was changed about it."""
-    usual = vars(PRESETS.get(settings.preset, settings))
-    changed = {k: v for k, v in vars(settings).items() if v != usual[k] and k != "centers"}
-    words = {"ridge": "regularization", "solver": "", "features": ""}
-    parts = (
-        "moving centers" if value is True else f"{words.get(name, name)} {value}".strip()
-        for name, value in changed.items()
-    )
-    return ", ".join([settings.preset, *parts])
+_COLUMNS = ("Run", "Settings", "Time", "Training", "Validation")
+_MOST_CURVES = 8
 
 
 class RunsView(QWidget):
-    chosen = Signal(object)  # a Run
-    removed = Signal(object)
-
-    def __init__(self, runs: list[Run]) -> None:
+    def __init__(self, trainer: Trainer) -> None:
         super().__init__()
-        self.runs: list[Run] = []
-        self.live: list[CurvePoint] = []
-        self._number = max((run.number for run in runs), default=0)  # of the latest to finish
-        self._curves: list[Any] = []  # of the run under way
-        self._plots = (
-            Plot(
-                "fitting done (%)", "training loss", "Press Train to watch the loss fall", log=True
-            ),
-            Plot(
-                "fitting done (%)",
-                "validation error (%)",
-                "…and the mistakes on unseen digits",
-                log=True,
-            ),
-        )
-        both = QWidget()
-        both.setLayout(side_by_side := row(*((plot, 1) for plot in self._plots)))
-        side_by_side.setContentsMargins(0, 0, 0, 0)
-        for plot in self._plots:
-            plot.item.setXRange(0, 100)
-
+        self._trainer = trainer
+        self._shown: list[Run] = []
+        self.curves = Curves()
+        options = {f"against {name}": name for name in (EPOCHS, SECONDS, SETTING)}
+        self.against = choice("Plot against", "What the plots have across.", options)
+        shrinkable(self.against, 6)
         self.table = QTableWidget(0, len(_COLUMNS))
         self.table.setHorizontalHeaderLabels(_COLUMNS)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        for wide in (1, 3):
-            self.table.horizontalHeader().setSectionResizeMode(wide, QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().hide()
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        theme.follow(
+            self, lambda: self.table.verticalHeader().setDefaultSectionSize(theme.lines(1.3))
+        )
         self.table.setShowGrid(False)
         self.table.setWordWrap(False)
         self.table.setTabKeyNavigation(False)
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        make_elastic(self.table, 60)
-        self.table.activated.connect(self._choose)
-        describe(self.table, "Runs")
-        self.use = button("Use this run", self._choose, "Make the selected run the open model.")
-        self.remove = button("Remove", self._remove, "Forget the selected run and its model.")
+        make_elastic(self.table, 2.8)
+        describe(
+            self.table,
+            "Runs, with the share of their training and validation samples that is misread",
+        )
+        self.use = button("Use this run", self._use, "Make the selected run the open model.")
+        self.remove = tool(
+            "trash", "Remove", self._remove, "Forget the selected runs and their models."
+        )
+        exports = export_buttons(
+            self.curves,
+            "training",
+            lambda: run_rows(trainer.runs, curves=True),
+            lambda: self.curves.legend,
+        )
+        self._buttons = [self.use, self.remove, self.against, *exports]
+        bar = row(self.use, self.remove, (self.against, 1), *exports, spacing=0.3)
+        self.setLayout(column((self.curves, 5), (self.table, 3), bar, spacing=0.4))
+        self.table.activated.connect(self._use)
+        self.table.currentCellChanged.connect(self._follow_run)
         on_keys(self.table, DELETE_KEYS, self._remove)
-        exports = export_buttons(both, "training", self._numbers)
-        self._buttons = [self.use, self.remove, *exports]
-        layout = column((both, 5), (self.table, 2), row(self.use, self.remove, STRETCH, *exports))
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
-        self._show(runs)
+        self.against.currentIndexChanged.connect(self._plot)
+        trainer.runs_changed.connect(self._refresh)
+        trainer.worker.measured.connect(self._show_live)
+        self._refresh()
 
-    def _selected(self) -> Run | None:
-        return self.runs[self.table.currentRow()] if self.table.currentRow() >= 0 else None
+    def _current(self) -> Run | None:
+        return (
+            self._shown[self.table.currentRow()]
+            if 0 <= self.table.currentRow() < len(self._shown)
+            else None
+        )
 
-    def _choose(self) -> None:
-        if run := self._selected():
-            self.chosen.emit(run)
+    def _use(self) -> None:
+        if run := self._current():
+            self._trainer.use(run)
 
     def _remove(self) -> None:
-        run = self._selected()
-        if run and dialogs.confirm(self, f"Remove {run.name}?", "Files that you saved stay."):
-            self._show([other for other in self.runs if other is not run])
-            self.removed.emit(run)
+        runs = [self._shown[index.row()] for index in self.table.selectionModel().selectedRows()]
+        what = runs[0].name if len(runs) == 1 else counted(len(runs), "run")
+        if runs and dialogs.confirm(self, f"Remove {what}?", "Files that you saved stay."):
+            self._trainer.remove(runs)
 
-    @property
-    def next_number(self) -> int:
-        return self._number + 1
-
-    def add_point(self, point: CurvePoint) -> None:
-        self.live.append(point)
-        self._curves = self._curves or self._add_curves(self.next_number)
-        self._plot(self._curves, self.live)
-
-    def abandon(self) -> None:
-        self.live = []
-        self._show(self.runs)
-
-    def finish(self, runs: list[Run]) -> None:
-        self.live, self._number = [], runs[-1].number
-        self._show(runs)
-
-    def _add_curves(self, number: int) -> list[Any]:
-        return [plot.add_curve(theme.series(number - 1), _symbol(number)) for plot in self._plots]
-
-    def _plot(self, curves: list[Any], points: Sequence[CurvePoint]) -> None:
-        done, loss, error = np.array(points).T
-        self._plots[0].set_curve(curves[0], 100 * done, loss)
-        self._plots[1].set_curve(curves[1], 100 * done, 100 * error, floor=0.01)
-
-    def _show(self, runs: list[Run]) -> None:
-        self.runs, self._curves = runs, []
-        for plot in self._plots:
-            plot.clear()
-        self.table.setRowCount(len(runs))
-        for line, run in enumerate(runs):
-            self._plot(self._add_curves(run.number), run.record.curve)
-            self._fill_row(line, run)
-        self.table.setCurrentCell(len(runs) - 1, 0)
+    def _refresh(self) -> None:
+        runs = self._trainer.runs
+        with QSignalBlocker(self.table):
+            self._shown = runs
+            self.table.setRowCount(len(runs))
+            for line, run in enumerate(runs):
+                self._fill_row(line, run)
+            self.table.setCurrentCell(len(runs) - 1, 0)
+        self.table.scrollToBottom()
         for widget in self._buttons:
             widget.setEnabled(bool(runs))
+        self._follow_run()
+
+    def _follow_run(self) -> None:
+        """A run of a sweep brings up its sweep, and any other its curves."""
+        run = self._current()
+        self._set_against(bool(run and run.sweep))
+        self._plot()
+
+    def _set_against(self, setting: bool) -> None:
+        if setting != (self.against.currentData() == SETTING):
+            with QSignalBlocker(self.against):
+                self.against.setCurrentIndex(self.against.findData(SETTING if setting else EPOCHS))
+
+    def _plot(self) -> None:
+        current, against = self._current(), self.against.currentData()
+        sweep = current.sweep if current else ""
+        family = [run for run in self._shown if run.sweep == sweep]
+        if against == SETTING:
+            self.curves.show_sweep(family if sweep else [])
+            return
+        latest = family[-_MOST_CURVES:]
+        self.curves.show_runs(
+            [run for run in family if run in latest or run is current or sweep], against
+        )
+        if not self._trainer.is_sweeping:
+            self.curves.show_live(self._trainer.next_number - 1, self._trainer.live)
+
+    def _show_live(self) -> None:
+        if self._trainer.is_sweeping:
+            return
+        if self.against.currentData() == SETTING:
+            self._set_against(False)
+            self.curves.show_runs(
+                [run for run in self._shown if not run.sweep][-_MOST_CURVES:], EPOCHS
+            )
+        self.curves.show_live(self._trainer.next_number - 1, self._trainer.live)
 
     def _fill_row(self, line: int, run: Run) -> None:
-        record = run.record
+        record, look = run.record, look_of(run.number)
         cells = (
-            f"{_SYMBOLS[_symbol(run.number)]} {run.number}",
-            _summary(record.settings),
-            f"{run.units:,}",
-            ", ".join(record.sources),
+            f"{SYMBOLS[look.symbol or 'o']} {run.number}",
+            f"{summary(run)}; {', '.join(record.sources)}",
             f"{run.seconds:.1f} s",
-            f"{record.error:.2%}" if record.held_out else "too few digits",
+            "" if record.training_error is None else f"{record.training_error:.2%}",
+            f"{record.error:.2%}" if record.held_out else "none",
         )
+        tip = f"{cells[1]}. {run.units:,} centers; {record.verdict}."
         for place, text in enumerate(cells):
             item = QTableWidgetItem(text)
-            item.setToolTip(f"<p>{escape(text)}</p>")
+            item.setToolTip(f"<p>{escape(tip)}</p>")
             if place == 0:
-                item.setForeground(theme.series(run.number - 1))
+                item.setForeground(theme.series(look.color))
+            elif place > 1:
+                item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             self.table.setItem(line, place, item)
-
-    def _numbers(self) -> Iterator[Sequence[object]]:
-        yield "run", "settings", "data", "seconds", "done", "training_loss", "validation_error"
-        for run in self.runs:
-            record = run.record
-            about = run.name, _summary(record.settings), ", ".join(record.sources)
-            yield from ((*about, round(run.seconds, 2), *point) for point in record.curve)

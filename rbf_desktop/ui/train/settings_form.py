@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
 from rbf_desktop.model.settings import FEATURES, PRESETS, RANGES, Settings
-from rbf_desktop.ui.common.number_field import NumberField
-from rbf_desktop.ui.common.widgets import choice, describe, label
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.number_field import NumberField
+from rbf_desktop.ui.look.widgets import choice, describe, label, shrinkable
 
 METHODS = {"closed form": CLOSED_FORM, "gradient descent": GRADIENT}
 
@@ -67,22 +68,28 @@ class SettingsForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         fields = (
-            *(self.method, self.features, self.centers),
-            *(self.width_scale, self.ridge, self.seed),
+            *(self.method, self.features),
+            *(self.centers, self.width_scale),
+            *(self.seed, self.ridge),
             *(self.epochs, self.rate),
         )
+        self._of_descent: list[QWidget] = [self.epochs, self.rate, self.move_centers]
         for index, field in enumerate(fields):
-            line, place = divmod(index, 3)
-            grid.addWidget(label(field.accessibleName()), line, 2 * place)
+            line, place = divmod(index, 2)
+            name = label(field.accessibleName())
+            grid.addWidget(name, line, 2 * place)
             grid.addWidget(field, line, 2 * place + 1)
             grid.setColumnStretch(2 * place + 1, 1)
-        grid.addWidget(self.move_centers, 2, 4, 1, 2)
+            self._of_descent += [name] if field in self._of_descent else []
+        grid.addWidget(self.move_centers, len(fields) // 2, 1, 1, 3)
+        shrinkable(self.method, 5)
+        theme.follow(grid, lambda: grid.setVerticalSpacing(theme.lines(0.2)))
         self.method.currentIndexChanged.connect(self._enable)
         self.show_preset("quick")
 
     def _enable(self) -> None:
-        for field in (self.epochs, self.rate, self.move_centers):
-            field.setEnabled(self.method.currentData() == GRADIENT)
+        for field in self._of_descent:
+            field.setVisible(self.method.currentData() == GRADIENT)
 
     def show_preset(self, name: str) -> None:
         preset = self._preset = PRESETS[name]

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QMenu
 
 from rbf_desktop import Recognizer, limits
-from rbf_desktop.ui.common.dialogs import Button
+from rbf_desktop.ui.look.dialogs import Button
 
 
 def test_draw_train_save_restart_load(start, tmp_path):
@@ -104,7 +104,7 @@ def test_runs_and_the_trained_model_outlive_a_kill(start, digits_file, monkeypat
     user.draw("7")
     assert user.workspace.selected.outputs == killed.workspace.selected.outputs
     assert (user.workspace.document.name, user.window.isWindowModified()) == ("Run 3 (quick)", True)
-    runs = user.trainer.runs
+    runs = user.tab("Train").runs
     user.click_item(runs.table, 0, 1)
     user.click(runs.use)
     assert len(user.workspace.recognizer.model.network.units) == 40
@@ -115,5 +115,5 @@ def test_runs_and_the_trained_model_outlive_a_kill(start, digits_file, monkeypat
     user.reply = Button.Discard
     user.quit()
     user = start()
-    assert [run.number for run in user.trainer.runs.runs] == [3]
+    assert [run.number for run in user.window.trainer.runs] == [3]
     assert user.workspace.document.name == "Built-in model"

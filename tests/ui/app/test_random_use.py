@@ -1,6 +1,7 @@
 """Random sequences of real actions: no crash, hang, stale answer, leaked thread or growth."""
 
 import gc
+import re
 import sys
 import time
 
@@ -8,10 +9,14 @@ import numpy as np
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from rbf_desktop.ui.common.dialogs import Button
+from rbf_desktop.ui.look.dialogs import Button
+from tests.paper import save_pages, table
+from tests.storage.samples import drawings
 from tests.ui.app.test_window import TABS
 from tests.ui.user import LEFT, RIGHT, drag
 from tests.writing import coverage, paint
+
+REFUSALS = "No such file|Name at least one symbol"
 
 
 def actions(user, rng, files):
@@ -20,8 +25,9 @@ def actions(user, rng, files):
 
     def in_tab(tab, *names):
         panel = user.tab(tab)
-        if tab == "Lessons" and panel.list.model().rowCount():
-            user.click_item(panel.list, 0)
+        if tab == "Symbols" and panel.examples.model().rowCount():
+            user.click_item(panel.examples, 0)
+        user.text, user.file = rng.choice(["π", "7", "<b>", "?", "a b"]), files[-1]
         user.click(getattr(panel, rng.choice(names)))
 
     def save():
@@ -29,18 +35,29 @@ def actions(user, rng, files):
         user.press(rng.choice(["Ctrl+S", "Ctrl+Shift+S"]))
 
     return [
-        lambda: user.draw("".join(rng.choice(list("0123456789.+=M"), 2)), *rng.uniform(10, 200, 2)),
+        lambda: user.draw(
+            "".join(rng.choice(list("0123456789.+=Mπ三"), 2)), *rng.uniform(10, 200, 2)
+        ),
         lambda: scrawl(LEFT),
         lambda: scrawl(RIGHT),
-        lambda: user.press(rng.choice(["Ctrl+Z", "Ctrl+Y", "Esc", "Ctrl+C", "E", "P"])),
+        lambda: user.press(rng.choice(["Ctrl+Z", "Ctrl+Y", "Esc", "Ctrl+C", "N"])),
         lambda: user.press(rng.choice(["Ctrl+R", "F8", "5", "Return", "PgDown"])),
         lambda: drag(user.find("picture"), rng.uniform(0, 400, (2, 2))),
         lambda: user.click(rng.choice(["undo", "redo", "clear", "pen"])),
-        lambda: user.click(f"teach{rng.integers(10)}"),
+        lambda: user.click(rng.choice(user.window.drawing.answer.outputs.keys)),
         lambda: in_tab("Train", "train", "train", "train", "pause", "cancel"),
         lambda: in_tab("Evaluate", "start", "cancel", "random"),
         lambda: in_tab("Playground", "run", "step", "reset"),
-        lambda: in_tab("Lessons", "delete", "delete", "relabel", "undo"),
+        lambda: in_tab("Symbols", "delete", "move_to", "undo", "undo", "rename", "merge", "remove"),
+        lambda: in_tab("Symbols", "add", "collect", "export"),
+        lambda: (user.tab("Train"), user.click("sweep")),
+        lambda: (
+            user.tab("Explain"),
+            user.click("view " + rng.choice(["Why", "Network", "Map", "Weights"])),
+        ),
+        lambda: user.window.files.start_from(rng.random() < 0.7),
+        lambda: (user.press("F6"), user.type(rng.choice(["π", "ab"])), user.press("Return")),
+        lambda: user.press(rng.choice(["F6", "F7", "F9", "Ctrl+Shift+E", "Ctrl+Shift+P"])),
         lambda: user.tab(rng.choice(TABS)),
         lambda: user.drop(rng.choice(files)),
         lambda: time.sleep(0.03),
@@ -50,7 +67,11 @@ def actions(user, rng, files):
 
 def test_random_use(start, small_file, digits_file, tmp_path, soak):
     paint(coverage("42")).save(tmp_path / "picture.png")
-    files = [small_file, tmp_path / "other.rbf", tmp_path / "picture.png"]
+    table().save(tmp_path / "table.png")
+    save_pages(tmp_path / "pages.pdf", "3.5", "1+2=")
+    (tmp_path / "own.jsonl").write_text(drawings("7", "π"), "utf-8")
+    names = "other.rbf", "picture.png", "table.png", "pages.pdf", "own.jsonl"
+    files = [small_file, *(tmp_path / name for name in names)]
     rng = np.random.default_rng(0)
     blocks = []
     for _ in range(20 if soak else 2):
@@ -61,7 +82,7 @@ def test_random_use(start, small_file, digits_file, tmp_path, soak):
             user.reply = [Button.Save, Button.Discard, Button.Cancel][rng.integers(3)]
             choices[rng.integers(len(choices))]()
             QApplication.processEvents()
-            assert all("No such file" in message for message in user.messages())
+            assert all(re.search(REFUSALS, message) for message in user.messages())
             workspace = user.workspace
             if not workspace.sheet.album:
                 (fresh,) = workspace.recognizer.read_inks([workspace.sheet.ink()])

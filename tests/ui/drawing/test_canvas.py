@@ -124,7 +124,7 @@ def test_pictures_are_dropped_pasted_and_taught(user, tmp_path):
     assert user.answer == "42\n17"
     user.click("teach9")
     assert user.answer == "92\n17"
-    assert user.tab("Explain").contributions.explanation.answer.symbol == "9"
+    assert user.tab("Explain").case.symbol.symbol == "9"
     paint(coverage("8")).save(path)
     QApplication.clipboard().setImage(QImage(path))
     user.press("Ctrl+V")
@@ -156,7 +156,7 @@ def test_a_key_teaches_only_the_selected_digit_of_a_narrow_number(user):
 
 def test_keys_leave_the_canvas_alone_while_the_focus_is_elsewhere(user):
     user.draw("7")
-    for widget in (user.trainer.runs.table, user.find("train"), user.tab("Lessons").list):
+    for widget in (user.trainer.runs.table, user.find("train"), user.tab("Symbols").examples):
         widget.setFocus()
         for key in ("3", "Del", "Backspace", "Esc", "E"):
             user.press(key)

@@ -11,16 +11,17 @@ def test_evaluate_from_cell_to_digit_to_explanation(user, small, small_file):
     user.click("evaluate")
     user.wait_for(panel.worker)
     expected = drain(evaluate(small))
-    assert expected.headline() in panel.headline.text()
+    assert f"misread {expected.errors:,} of 10,000" in panel.headline.text()
     assert panel.digits.model().rowCount() == expected.errors
     mistakes = expected.confusion[:, :10] * (1 - np.eye(10, dtype=int))
     label, answer = map(int, np.unravel_index(mistakes.argmax(), mistakes.shape))
     user.click_item(panel.matrix, label, answer)
     assert panel.digits.model().rowCount() == mistakes.max()
     assert panel.matrix.item(label, answer).background() != panel.matrix.item(0, 0).background()
+    assert panel.digits.model().index(0).data() == f"{label} read as {answer}"
     user.click_item(panel.digits, 1)
     assert user.answer == str(answer)
-    assert user.tab("Explain").contributions.explanation.answer.symbol == str(answer)
+    assert user.tab("Explain").case.symbol.symbol == str(answer)
     user.window.commands["builtin"].trigger()
     assert panel.result is None
 
@@ -37,4 +38,4 @@ def test_evaluate_own_data_cancel_and_random_digit(user, digits_file):
     assert panel.result.count == 1500
     user.click(panel.random)
     wait_until(lambda: user.answer)
-    assert user.workspace.sheet.title.startswith("digits.npz, digit")
+    assert user.workspace.sheet.title.startswith("digits.npz, number")

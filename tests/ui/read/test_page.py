@@ -5,8 +5,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from rbf_desktop.ui.common.dialogs import Button
-from rbf_desktop.ui.common.page_painting import rectangle
+from rbf_desktop.ui.look.dialogs import Button
+from rbf_desktop.ui.look.page_painting import rectangle
 from tests.paper import CELL, MARGIN, TABLE, save_pages, table
 from tests.ui.user import RIGHT, drag
 

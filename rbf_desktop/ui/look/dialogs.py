@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from rbf_desktop.errors import RBFError
 
@@ -55,6 +56,27 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
 def choose_file(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path | None:
     name = QFileDialog.getOpenFileName(parent, title, folder, f"{kinds};;All files (*)")[0]
     return Path(name) if name else None
+
+
+def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names = QFileDialog.getOpenFileNames(parent, title, "", f"{kinds};;All files (*)")[0]
+    return list(map(Path, names))
+
+
+def ask_for_text(parent: QWidget, question: str, text: str = "") -> str | None:
+    answer, accepted = QInputDialog.getText(parent, TITLE, _plain(question), text=text)
+    return answer if accepted else None
+
+
+def ask_for_name(parent: QWidget, question: str, names: Sequence[str]) -> str | None:
+    """One of these, or a new one."""
+    answer, accepted = QInputDialog.getItem(parent, TITLE, _plain(question), list(names))
+    return answer if accepted else None
+
+
+def _plain(text: str) -> str:
+    """For a label that would guess at markup."""
+    return f"<p>{escape(text)}</p>"
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:

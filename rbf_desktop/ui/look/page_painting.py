@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPen, QTransform
 
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.reading import SymbolReading
-from rbf_desktop.ui.common import theme
+from rbf_desktop.ui.look import theme
 
 _RIM = 2.5
 
@@ -23,7 +23,7 @@ def view_of(middle: QPointF, scale: float, turn: int, area: QRectF) -> QTransfor
 def draw_frame(painter: QPainter, view: QTransform, symbol: SymbolReading, selected: bool) -> None:
     """Around the ink and never over it. A sure symbol is only underlined."""
     frame = view.mapRect(rectangle(symbol.box)).adjusted(-_RIM, -_RIM, _RIM, _RIM)
-    color = theme.ACCENT if symbol.sure else theme.CONTRAST
+    color = theme.accent() if symbol.sure else theme.contrast()
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if selected:
         painter.setPen(QPen(color, 2.5))

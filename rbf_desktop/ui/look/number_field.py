@@ -6,7 +6,7 @@ import re
 from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QToolTip
 
-from rbf_desktop.ui.common.widgets import describe
+from rbf_desktop.ui.look.widgets import describe, shrinkable
 
 _SMALLEST_STEP = 1e-8
 
@@ -22,6 +22,8 @@ class NumberField(QDoubleSpinBox):
         self.setDecimals(0 if whole else 30)
         self.setRange(low, high)
         self.setKeyboardTracking(False)
+        self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        shrinkable(self, 3.5)
         describe(self, name, tip)
 
     def number(self) -> float:

@@ -3,7 +3,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
-from rbf_desktop.ui.common.number_field import NumberField
+from rbf_desktop.ui.look.number_field import NumberField
 
 
 def typed(qtbot, text, whole=False, language="en_US"):

@@ -1,0 +1,1 @@
+"""How everything looks: the theme, icons, plots, dialogs and small widgets."""

@@ -1,0 +1,1 @@
+"""The Symbols page: an alphabet and its examples."""

@@ -1,0 +1,139 @@
+import json
+
+import numpy as np
+import pytest
+
+from rbf_desktop.ui.look.dialogs import Button
+from tests.ui.user import drag
+from tests.writing import shaken
+
+
+def names(user):
+    return sorted(lesson.label for lesson in user.workspace.document.lessons)
+
+
+def name(user, shape, text):
+    user.click("clear")
+    user.draw(shape)
+    user.type(text)
+    user.press("Return")
+
+
+def choose(user, panel, symbol):
+    index = panel.cards.model().index([card.name for card in panel.cards.cards].index(symbol))
+    panel.cards.scrollTo(index)
+    user.click_item(panel.cards, index.row())
+
+
+def collect(user, panel, symbols, rounds, writer, seed=0):
+    rng = np.random.default_rng(seed)
+    user.click(panel.collect)
+    user.press("Ctrl+A")
+    user.type(symbols)
+    panel.collector.writer.setText(writer)
+    panel.collector.rounds.setValue(rounds)
+    user.press("Return")
+    while prompt := user.workspace.prompt:
+        for stroke in shaken(prompt, rng, x=60, y=50):
+            drag(user.canvas, stroke)
+        user.press("Return")
+
+
+@pytest.mark.parametrize(("shape", "text"), [("π", "π"), ("三", "three"), ("川", "e"), ("A", "p")])
+def test_a_typed_name_makes_a_symbol_at_once(user, shape, text):
+    name(user, shape, text)
+    assert (user.answer, names(user), user.canvas.erasing) == (text, [text], False)
+    assert user.find(f"teach{text}").isVisible()
+    assert user.canvas.hasFocus()
+    user.press("Ctrl+Z")
+    assert text not in user.workspace.recognizer.alphabet
+
+
+def test_only_the_last_symbol_of_a_line_is_named_and_escape_names_none(user):
+    name(user, "27π", "π")
+    assert user.answer == "27π"
+    user.type("q")
+    user.press("Esc")
+    assert (user.answer, names(user)) == ("27π", ["π"])
+
+
+def test_examples_are_moved_exported_deleted_and_undone(user, tmp_path):
+    panel = user.tab("Symbols")
+    user.draw("7")
+    user.press("1")
+    choose(user, panel, "1")
+    user.click_item(panel.examples, 0)
+    user.press("9")
+    assert user.answer == "9"
+    user.file = tmp_path / "mine"
+    user.click(panel.export)
+    assert '"label": 9' in (tmp_path / "mine.jsonl").read_text()
+    choose(user, panel, "9")
+    user.click_item(panel.examples, 0)
+    user.press("Del")
+    assert (user.answer, names(user)) == ("7", [])
+    for text in "917":
+        user.click(panel.undo)
+        assert user.answer == text
+
+
+def test_collect_train_rename_merge_and_delete(start):
+    user = start()
+    panel = user.tab("Symbols")
+    panel.start.menu().actions()[1].trigger()
+    assert panel.cards.cards == []
+    for seed, writer in enumerate("ab"):
+        collect(user, panel, "一 二 口", 2, writer, seed)
+    user.click(panel.train)
+    user.wait_for(user.window.trainer.worker)
+    assert "1 unseen writer" in panel.status.text()
+    user.draw("二")
+    assert (user.answer, user.workspace.recognizer.model.classes) == ("二", ("一", "二", "口"))
+    choose(user, panel, "二")
+    for action, user.text, answer in ((panel.rename, "two", "two"), (panel.merge, "口", "口")):
+        user.click(action)
+        assert user.answer == answer
+    assert start().workspace.recognizer.alphabet == ("一", "口")  # as after a kill
+    user.click(panel.remove)
+    assert (user.workspace.recognizer.alphabet, names(user)) == (("一",), ["一"] * 4)
+    for _ in range(3):
+        user.click(panel.undo)
+    assert (user.answer, user.workspace.recognizer.alphabet) == ("二", ("一", "二", "口"))
+
+
+def test_what_was_collected_survives_and_each_start_keeps_its_own(start):
+    user = start()
+    panel = user.tab("Symbols")
+    name(user, "π", "π")
+    panel.start.menu().actions()[1].trigger()
+    collect(user, panel, "一 二", 1, "a")
+    again = start()
+    assert (names(again), again.workspace.document.lessons[0].writer) == (["一", "二"], "a")
+    again.tab("Symbols").start.menu().actions()[0].trigger()
+    assert names(again) == ["π"]
+
+
+def test_a_class_pools_its_drawings(user, tmp_path):
+    rng, files = np.random.default_rng(0), [tmp_path / f"{n}.jsonl" for n in "abc"]
+    for file in files:
+        rows = ({"label": s, "strokes": [one.tolist() for one in shaken(s, rng)]} for s in "π川")
+        file.write_text("\n".join(map(json.dumps, rows)))
+    panel, user.file = user.tab("Symbols"), files
+    for _ in range(2):  # a second time adds nothing
+        user.click(panel.load)
+        user.wait_for(panel.importer)
+    lessons = user.workspace.document.lessons
+    assert (len(lessons), len({lesson.writer for lesson in lessons})) == (6, 3)
+    files[1].write_text("{")
+    user.click(panel.load)
+    user.wait_for(panel.importer)
+    assert "b.jsonl" in user.messages()[0]
+    assert user.workspace.document.lessons == lessons
+
+
+def test_training_asks_before_it_forgets_symbols(user):
+    name(user, "π", "π")
+    panel, user.reply = user.tab("Symbols"), Button.No
+    user.click(panel.with_digits)
+    user.click(panel.train)
+    assert (user.questions, user.window.trainer.worker.busy) == (1, False)
