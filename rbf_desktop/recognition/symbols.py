@@ -60,7 +60,7 @@ def read_row(
             confidence=0.0 if name == UNKNOWN else confidence,
             alternative=known(choice.alternative),
             box=Box(*row.lattice.boxes[edge].tolist()),
-            image=row.images[edge],
+            image=row.images[edge].copy(),  # a view would keep the images of all candidates
             strokes=row.ink.strokes(row.lattice.groups[edge]),
             spaced=space > 0.5,
             taught=bool(row.lessons[edge] >= 0),

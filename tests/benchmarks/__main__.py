@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import accuracy, alphabets, comparison, files, lines, pages, tables
+from tests.benchmarks import accuracy, alphabets, comparison, files, lines, ocr, pages, tables
 from tests.benchmarks.processes import run_module
 
 SECTIONS = {
@@ -12,6 +12,7 @@ SECTIONS = {
     "accuracy": accuracy.report,
     "lines": lines.report,
     "pages": pages.report,
+    "ocr": ocr.report,
     "alphabets": alphabets.report,
     "tables": tables.report,
     "files": files.report,

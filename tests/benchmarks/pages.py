@@ -1,21 +1,12 @@
-"""Photos of pages, tables and cheques through `predict`, and its time beside PP-OCRv6's."""
+"""Photos of pages, tables and cheques through `predict`."""
 
 import csv
 import json
 import re
-from importlib.util import find_spec
 
 import numpy as np
 
-from tests.benchmarks.processes import header, line, run_command, run_python
-
-_PEER = """
-import sys
-from rapidocr import RapidOCR
-engine = RapidOCR()
-for name in sys.argv[1:]:
-    engine(name)
-"""
+from tests.benchmarks.processes import header, line, run_command
 
 
 def _read(folder):
@@ -27,7 +18,7 @@ def _read(folder):
     )
 
 
-def _rows_missed(label, answer):
+def rows_missed(label, answer):
     """A row is found if its numbers stand in a later row of the text than the last one found."""
     lines, misses = iter(answer["text"].split("\n")), []
     for numbers in filter(None, map(str.split, label.split("|"))):
@@ -46,25 +37,21 @@ def _cells_wrong(label, answer):
     return np.mean(table != np.char.strip(right)) if table.shape == right.shape else 1.0
 
 
-def _digits_wrong(label, answer):
+def digits_wrong(label, answer):
     return re.sub(r"\D", "", answer["text"]) != label
 
 
 def report(data, scratch):
     header("Set", "Files", "Wrong", "Files with a mistake", "Sure and wrong")
     for name, score, unit in (
-        ("pages", _rows_missed, "rows"),
-        ("sums", _rows_missed, "rows"),
-        ("small-faults", _rows_missed, "rows"),
+        ("pages", rows_missed, "rows"),
+        ("sums", rows_missed, "rows"),
+        ("small-faults", rows_missed, "rows"),
         ("grids/printed", _cells_wrong, "cells"),
         ("grids/filled", _cells_wrong, "cells"),
-        ("cheques", _digits_wrong, "amounts"),
+        ("cheques", digits_wrong, "amounts"),
     ):
         cases = _read(data / name)
         errors = np.array([score(*case) for case in cases], float)
         trusted = sum(answer["sure"] for (_, answer), e in zip(cases, errors, strict=True) if e)
         line(f"`{name}`", len(cases), f"{errors.mean():.1%} of {unit}", (errors > 0).sum(), trusted)
-    files = [file for file in sorted((data / "pages").iterdir()) if file.suffix != ".csv"]
-    print(f"\n`predict` on `pages`, whole process: {run_command('predict', *files).seconds:.1f} s")
-    if find_spec("rapidocr"):
-        print(f"PP-OCRv6: {run_python('-c', _PEER, *files).seconds:.1f} s")

@@ -72,7 +72,10 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     distances = _distances(outlines)
     wholes = [id(piece.whole) for piece in lattice.pieces]
     marks = np.array(
-        [len(set(wholes[a:b])) for a, b in zip(lattice.firsts, lattice.ends, strict=True)]
+        [
+            len(set(wholes[a:b]))
+            for a, b in zip(lattice.firsts.tolist(), lattice.ends.tolist(), strict=True)
+        ]
     )
     is_cut = np.array(
         [
@@ -109,7 +112,7 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     offsets = values.T[:, _MEASURE_OF] - _CORNERS
     hats = (1 + np.minimum(offsets * _RISE, -offsets * _FALL)).clip(0) * shares.T[:, _MEASURE_OF]
     severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
-    faintness = np.array([min(piece.faintness for piece in group) for group in lattice.groups])
+    faintness = lattice.over_edges(np.minimum, [piece.faintness for piece in lattice.pieces])
     flags = [
         1 - band.trust,
         marks == 2,
@@ -146,9 +149,7 @@ def _marks_height(lattice: Lattice, wholes: list[int]) -> Array:
     tops, bottoms = np.full(len(marks), np.inf), np.full(len(marks), -np.inf)
     np.minimum.at(tops, marks, lattice.piece_boxes[:, 1])
     np.maximum.at(bottoms, marks, lattice.piece_boxes[:, 3])
-    heights = np.append((bottoms - tops)[marks], 0)
-    spans = np.column_stack([lattice.firsts, lattice.ends]).ravel()
-    return np.asarray(np.maximum.reduceat(heights, spans)[::2] + 1e-6 * lattice.height)
+    return lattice.over_edges(np.maximum, (bottoms - tops)[marks]) + 1e-6 * lattice.height
 
 
 def _slants(lattice: Lattice, outlines: Array) -> Array:

@@ -84,6 +84,11 @@ class Lattice:
         spans = zip(self.firsts.tolist(), self.ends.tolist(), strict=True)
         self.groups: list[Group] = [tuple(self.pieces[first:end]) for first, end in spans]
 
+    def over_edges(self, combine: np.ufunc, values: Sequence[float] | Array) -> Array:
+        """From a value for each piece, one for each edge: their least, or their largest."""
+        spans = np.column_stack([self.firsts, self.ends]).ravel()
+        return np.asarray(combine.reduceat(np.append(values, 0), spans)[::2])
+
     @property
     def least_sizes(self) -> list[float]:
         """For each edge, the size from which it would fill its image; 0 if it does."""

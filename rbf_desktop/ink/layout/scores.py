@@ -46,11 +46,10 @@ def shape_cues(outputs: Array) -> Array:
 
 def skippable(lattice: Lattice) -> Array:
     """(edges, 2): whether each may be a link, and whether a speck. A drawing has no specks."""
-    links = [all(piece.is_link for piece in group) for group in lattice.groups]
-    sizes = np.array(
-        [max(max(p.box.width, p.box.height) for p in group) for group in lattice.groups]
-    )
-    is_uncut = [all(piece.ink is piece.whole for piece in group) for group in lattice.groups]
+    pieces, boxes = lattice.pieces, lattice.piece_boxes
+    links = lattice.over_edges(np.minimum, [piece.is_link for piece in pieces]) > 0
+    sizes = lattice.over_edges(np.maximum, (boxes[:, 2:] - boxes[:, :2]).max(axis=1))
+    is_uncut = lattice.over_edges(np.minimum, [piece.ink is piece.whole for piece in pieces]) > 0
     specks = (sizes < _LARGEST_SPECK * lattice.height) & is_uncut & (lattice.pen > 0)
     is_single = lattice.stops - lattice.starts == 1
     return np.column_stack([links & is_single, specks & is_single])

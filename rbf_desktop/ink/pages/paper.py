@@ -10,6 +10,7 @@ from rbf_desktop.runtime.arrays import Array
 _SURVEY_SIDE = 320
 _COLORFUL = 40  # levels by which the channels must differ to be worth a look each
 _PAGE = 400  # pixels; a smaller picture may be cropped to its strokes
+_WIDE_WINDOW = 48  # pixels
 _TINY = 40
 _FAINTEST = 12  # of 255: weaker marks are the paper's own
 _FOURTH_POWERS = np.arange(256.0) ** 4
@@ -64,7 +65,16 @@ def _depth(channel: Array, dark_ink: bool, window: int) -> Array:
 
 def _paper(channel: Array, filling: int, square: Array, is_page: bool | None = None) -> Array:
     """With the strokes filled in. On a page, a band along the edge is desk or shadow."""
-    if not (min(channel.shape) >= _PAGE if is_page is None else is_page):
+    is_page = min(channel.shape) >= _PAGE if is_page is None else is_page
+    if (
+        step := min(len(square), *channel.shape) // _WIDE_WINDOW
+    ) > 1:  # the work grows with the window
+        spread = cv2.dilate if filling == cv2.MORPH_CLOSE else cv2.erode
+        coarse = spread(channel, square[:step, :step])[step // 2 :: step, step // 2 :: step]
+        side = len(square) // step | 1
+        paper = _paper(np.ascontiguousarray(coarse), filling, square[:side, :side], is_page)
+        return cv2.resize(paper, channel.shape[::-1])
+    if not is_page:
         return cv2.morphologyEx(channel, filling, square)
     rim = len(square) // 2
     wider = cv2.copyMakeBorder(channel, rim, rim, rim, rim, cv2.BORDER_REPLICATE)
