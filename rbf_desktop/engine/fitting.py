@@ -4,11 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbf_desktop.engine.centers import (
-    classic_beta,
-    neighbour_beta,
-    place_centers,
-)
+from rbf_desktop.engine.centers import classic_beta, neighbour_beta, place_centers
 from rbf_desktop.engine.descent import Descent, fit_descent
 from rbf_desktop.engine.least_squares import fit_least_squares
 from rbf_desktop.engine.network import Network, Units

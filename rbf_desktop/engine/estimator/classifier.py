@@ -17,13 +17,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rbf_desktop.engine.estimator.readout import Readout, calibrated, discriminant
 from rbf_desktop.engine.estimator.selection import RIDGES, WIDTHS, best_trial, leave_one_out
-from rbf_desktop.engine.fitting import (
-    CLOSED_FORM,
-    SOLVERS,
-    FitOptions,
-    fit_weights,
-    place_units,
-)
+from rbf_desktop.engine.fitting import CLOSED_FORM, SOLVERS, FitOptions, fit_weights, place_units
 from rbf_desktop.engine.network import Network, Units
 from rbf_desktop.engine.problem import Problem, outputs_in_steps
 from rbf_desktop.runtime.arrays import Array

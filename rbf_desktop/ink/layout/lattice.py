@@ -12,6 +12,7 @@ import numpy as np
 from rbf_desktop.ink.image import SMALLEST_FULL_SIZE
 from rbf_desktop.ink.layout.rows import row_height
 from rbf_desktop.ink.pieces import Group, Mark, Piece
+from rbf_desktop.runtime.arrays import Array
 
 # In heights of the row.
 _WIDEST = 2.0

@@ -25,11 +25,7 @@ from rbf_desktop.storage.datasets.npz import read_npz
 from rbf_desktop.storage.datasets.stacks import frame_stack
 from rbf_desktop.storage.datasets.table import read_table
 from rbf_desktop.storage.files import FileError, as_path, file_errors
-from rbf_desktop.storage.names import (
-    DRAWINGS_SUFFIXES,
-    TABLE_SUFFIXES,
-    idx_name,
-)
+from rbf_desktop.storage.names import DRAWINGS_SUFFIXES, TABLE_SUFFIXES, idx_name
 
 BUILTIN = "builtin"
 

@@ -2,23 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import (
-    QObject,
-    QSettings,
-)
-from PySide6.QtGui import (
-    QActionGroup,
-)
-from PySide6.QtWidgets import (
-    QApplication,
-    QMenu,
-    QWidget,
-)
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    tool,
-)
+from rbf_desktop.ui.look.widgets import tool
 
 _ZOOMS = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0, 2.5)
 

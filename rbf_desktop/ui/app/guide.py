@@ -3,32 +3,13 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import (
-    QSize,
-    Qt,
-    QUrl,
-)
-from PySide6.QtGui import (
-    QDesktopServices,
-    QImage,
-    QTextCursor,
-)
-from PySide6.QtWidgets import (
-    QDialog,
-    QTextBrowser,
-    QWidget,
-)
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QImage, QTextCursor
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from rbf_desktop import resources
 from rbf_desktop.ui.look import dialogs, theme
-from rbf_desktop.ui.look.widgets import (
-    STRETCH,
-    button,
-    column,
-    describe,
-    lay_out,
-    row,
-)
+from rbf_desktop.ui.look.widgets import STRETCH, button, column, describe, lay_out, row
 
 _SIZE = 52, 36  # lines
 

@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import (
-    Qt,
-)
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
@@ -19,13 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from rbf_desktop.ui.look.icons import give_icon
-from rbf_desktop.ui.look.widgets import (
-    STRETCH,
-    column,
-    describe,
-    holder,
-    row,
-)
+from rbf_desktop.ui.look.widgets import STRETCH, column, describe, holder, row
 
 
 class PageEntry(NamedTuple):

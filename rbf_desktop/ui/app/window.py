@@ -7,12 +7,7 @@ from zipfile import is_zipfile
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QImage
-from PySide6.QtWidgets import (
-    QApplication,
-    QMainWindow,
-    QMenu,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QWidget
 
 from rbf_desktop.storage.datasets.folders import holds_data_set
 from rbf_desktop.storage.models.model_file import SUFFIX
@@ -121,11 +116,7 @@ class MainWindow(QMainWindow):
                 "fold canvas",
             ),
             tool(
-                "columns",
-                "Page",
-                self._fold_page,
-                "Fold the page away, or back (F9).",
-                "fold page",
+                "columns", "Page", self._fold_page, "Fold the page away, or back (F9).", "fold page"
             ),
             tool("corners-out", "Full screen", self._toggle_full_screen, "Full screen (F11)."),
         )

@@ -1,28 +1,15 @@
 """The map of symbols, with the drawing's way across it."""
 
 import numpy as np
-from PySide6.QtCore import (
-    QPointF,
-    QRectF,
-    Qt,
-)
-from PySide6.QtGui import (
-    QPainter,
-    QPen,
-    QPixmap,
-    QPolygonF,
-    QResizeEvent,
-)
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen, QPixmap, QPolygonF, QResizeEvent
 
 from rbf_desktop.analysis.explanation import Explainer
 from rbf_desktop.analysis.symbol_map import SymbolMap
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.explain.view import Case, View
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    paragraph,
-    write,
-)
+from rbf_desktop.ui.look.widgets import paragraph, write
 
 _TRAIL = 40
 _MOST_PAIRS = 12

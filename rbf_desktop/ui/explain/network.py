@@ -1,20 +1,8 @@
 """The network itself: image, features, Gaussian units and outputs."""
 
 import numpy as np
-from PySide6.QtCore import (
-    QLineF,
-    QPointF,
-    QRectF,
-    Qt,
-)
-from PySide6.QtGui import (
-    QImage,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QPen,
-    QPolygonF,
-)
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
 from rbf_desktop.analysis.explanation import Explainer, Explanation
 from rbf_desktop.analysis.reasons import called
@@ -22,12 +10,7 @@ from rbf_desktop.ink.features.recipes import edge_directions
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.explain.view import Case, View, take_left, take_top
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    LEFT,
-    paragraph,
-    square_in,
-    write,
-)
+from rbf_desktop.ui.look.widgets import LEFT, paragraph, square_in, write
 
 _UNITS, _OUTPUTS = 7, 5
 _COLUMNS = {"Image": 0.17, "Features": 0.22, "Gaussian units": 0.36, "Outputs": 0.25}

@@ -2,18 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import (
-    QTimer,
-)
-from PySide6.QtGui import (
-    QHideEvent,
-    QShowEvent,
-)
-from PySide6.QtWidgets import (
-    QButtonGroup,
-    QStackedWidget,
-    QWidget,
-)
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rbf_desktop.analysis.explanation import Explainer
 from rbf_desktop.analysis.reasons import reason
@@ -25,15 +16,7 @@ from rbf_desktop.ui.explain.view import Case
 from rbf_desktop.ui.explain.weights import WeightsView
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.ink_painting import evidence_image
-from rbf_desktop.ui.look.widgets import (
-    button,
-    column,
-    heading,
-    label,
-    lay_out,
-    main_button,
-    row,
-)
+from rbf_desktop.ui.look.widgets import button, column, heading, label, lay_out, main_button, row
 
 _NOTHING = "Write a symbol, or select one, and this page says why it reads as it does."
 

@@ -1,17 +1,7 @@
 """The ink that decided, and the prototypes that the drawing resembles."""
 
-from PySide6.QtCore import (
-    QPointF,
-    QRectF,
-    Qt,
-)
-from PySide6.QtGui import (
-    QBrush,
-    QColor,
-    QPainter,
-    QPen,
-    QTransform,
-)
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QTransform
 
 from rbf_desktop.analysis.explanation import PROTOTYPES, Explainer, Explanation, Prototype
 from rbf_desktop.analysis.reasons import called
@@ -27,12 +17,7 @@ from rbf_desktop.ui.look.ink_painting import (
     round_pen,
     smooth_path,
 )
-from rbf_desktop.ui.look.widgets import (
-    LEFT,
-    paragraph,
-    square_in,
-    write,
-)
+from rbf_desktop.ui.look.widgets import LEFT, paragraph, square_in, write
 
 _WORTH_A_MARK = 0.04  # of the lead
 _NO_VOTE = 0.2  # an output

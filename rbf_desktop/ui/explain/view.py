@@ -2,24 +2,14 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import (
-    QRectF,
-)
-from PySide6.QtGui import (
-    QPainter,
-)
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from rbf_desktop.analysis.explanation import Explainer, Explanation
 from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    LEFT,
-    Painted,
-    describe,
-    make_elastic,
-    write,
-)
+from rbf_desktop.ui.look.widgets import LEFT, Painted, describe, make_elastic, write
 
 
 class Case(NamedTuple):

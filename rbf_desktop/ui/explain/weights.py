@@ -3,28 +3,14 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    Qt,
-)
-from PySide6.QtWidgets import (
-    QTableView,
-    QWidget,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
+from PySide6.QtWidgets import QTableView, QWidget
 
 from rbf_desktop.analysis.explanation import Explainer
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.explain.view import Case
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    CENTER,
-    Index,
-    caption,
-    column,
-    describe,
-    make_elastic,
-)
+from rbf_desktop.ui.look.widgets import CENTER, Index, caption, column, describe, make_elastic
 
 Role = Qt.ItemDataRole
 _FIRST_WEIGHT = 2  # column

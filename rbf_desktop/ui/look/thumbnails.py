@@ -15,10 +15,7 @@ _SIDE = 2.4  # lines
 
 
 class _Images(QAbstractListModel):
-    def __init__(
-        self,
-        parent: QWidget,
-    ) -> None:
+    def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.images: Sequence[Array] | Array = ()
         self.texts: Sequence[str] = ()

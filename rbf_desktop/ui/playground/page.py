@@ -5,19 +5,9 @@ from functools import reduce
 from itertools import zip_longest
 
 import numpy as np
-from PySide6.QtCore import (
-    Qt,
-    QTimer,
-)
-from PySide6.QtGui import (
-    QHideEvent,
-)
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QFormLayout,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QWidget
 
 from rbf_desktop.analysis.patterns import PATTERNS, Points
 from rbf_desktop.analysis.playground import BACKPROP, Playground, Setup

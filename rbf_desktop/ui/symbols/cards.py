@@ -3,25 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QRectF,
-    QSize,
-    Qt,
-)
-from PySide6.QtGui import (
-    QPainter,
-    QPen,
-    QResizeEvent,
-)
-from PySide6.QtWidgets import (
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import own_symbols
@@ -29,13 +13,7 @@ from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import (
-    LEFT,
-    Index,
-    describe,
-    make_elastic,
-    write,
-)
+from rbf_desktop.ui.look.widgets import LEFT, Index, describe, make_elastic, write
 
 _SIZE = 7.2, 3.9  # lines
 _SHOWN = 3

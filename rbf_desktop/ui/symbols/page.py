@@ -5,19 +5,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import (
-    QModelIndex,
-)
-from PySide6.QtGui import (
-    QShowEvent,
-)
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QCheckBox,
-    QMenu,
-    QPushButton,
-    QWidget,
-)
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QPushButton, QWidget
 
 from rbf_desktop import limits
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN

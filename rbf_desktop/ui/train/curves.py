@@ -4,22 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    Qt,
-)
-from PySide6.QtWidgets import (
-    QWidget,
-)
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from rbf_desktop.model.settings import PRESETS, SWEEPS
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.runtime.progress import CurvePoint, Measurement
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.look.plots import SYMBOLS, Legend, LegendRow, Look, Plot
-from rbf_desktop.ui.look.widgets import (
-    column,
-    row,
-)
+from rbf_desktop.ui.look.widgets import column, row
 
 EPOCHS, SECONDS, SETTING = "epochs", "seconds", "the swept setting"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine

@@ -2,10 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import (
-    QSignalBlocker,
-    Qt,
-)
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
