@@ -40,6 +40,7 @@ class Evaluation:
     images: Array  # per symbol
     numbers: Array  # per symbol: its place in its source, from 1
     taught: int = 0  # samples that were left out, since the model has them as lessons
+    strangers: Alphabet = ()  # labels that the model does not know
 
     @property
     def count(self) -> int:
@@ -120,13 +121,18 @@ class Evaluation:
         else:
             result = f"It read all {self.count:,} rightly."
         unsure = self.confidences < SURE
-        caught = f", and those hold {(self.wrong & unsure).sum():,} of the mistakes" * bool(
-            self.errors
-        )
+        held = f", and those hold {(self.wrong & unsure).sum():,} of the mistakes"
+        caught = held if self.errors else ""
         left_out = f" {self.taught:,} that you taught are left out." if self.taught else ""
         return result, (
             f"On more like these, expect {low:.2%} to {high:.2%} wrong. "
-            f"It was not sure of {unsure.sum():,}{caught}.{left_out}"
+            f"It was not sure of {unsure.sum():,}{caught}.{left_out} {self.about_strangers()}"
+        )
+
+    def about_strangers(self) -> str:
+        names = " ".join(self.strangers)
+        return (
+            f"The model does not know these labels, so all are wrong: {names:.100}" if names else ""
         )
 
     def caption(self, symbol: int) -> str:
@@ -162,12 +168,14 @@ def evaluate(
     parts = []
     for source in sources:
         parts.append((yield from budget.spend(1, _on_source(recognizer, source, transpose))))
-    columns = [field.name for field in fields(Evaluation)][2:-1]
+    columns = [field.name for field in fields(Evaluation)][2:-2]
     alphabet = in_order(name for part in parts for name in part.alphabet)
     parts = [_relabelled(part, alphabet) for part in parts]
     joined = {key: np.concatenate([getattr(part, key) for part in parts]) for key in columns}
     name, taught = " and ".join(part.name for part in parts), sum(part.taught for part in parts)
-    result = Evaluation(name=name, alphabet=alphabet, taught=taught, **joined)
+    used = (alphabet[label] for label in np.unique(joined["labels"]))
+    strangers = tuple(label for label in used if label not in recognizer.judge.classes)
+    result = Evaluation(name=name, alphabet=alphabet, taught=taught, strangers=strangers, **joined)
     if not result.count:
         raise RBFError(f"{name}: every sample was taught as a lesson, so none is left to test on")
     return result

@@ -2,7 +2,7 @@
 
 from rbf_desktop.analysis.explanation import Explanation
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import Alphabet
+from rbf_desktop.model.alphabet import Alphabet, spoken
 from rbf_desktop.model.reading import SymbolReading
 
 _CLEAR = 0.6  # an output
@@ -11,7 +11,7 @@ _RIVAL = 0.2
 
 
 def called(name: str) -> str:
-    return "no symbol" if name == UNKNOWN else f"“{name}”"
+    return spoken(name) if name == UNKNOWN else f"“{name}”"
 
 
 def reason(symbol: SymbolReading, explanation: Explanation, classes: Alphabet) -> str:

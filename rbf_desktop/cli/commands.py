@@ -1,4 +1,4 @@
-"""What `train`, `evaluate`, `predict` and `info` do and print."""
+"""Running a command, and what `evaluate` and `info` print."""
 
 import io
 import json
@@ -30,6 +30,7 @@ def _evaluate(options: Namespace) -> int:
 def _report(result: Evaluation) -> Iterator[str]:
     yield f"{result.name}: {result.headline()}"
     yield result.doubt()
+    yield from filter(None, [result.about_strangers()])
     answers = [*result.alphabet, "other"] if result.confusion[:, OTHER].any() else result.alphabet
     width = max(6, *(len(name) + 1 for name in answers))
     yield f"\n{'symbol':>{width}}  precision   recall   read as" + "".join(

@@ -10,13 +10,13 @@ from rbf_desktop.cli.bar import with_bar
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.model import Model
-from rbf_desktop.model.settings import SWEEPS, Settings, preset
+from rbf_desktop.model.settings import Settings, preset
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.progress import Budget, Steps, timed
 from rbf_desktop.storage.datasets.sources import BUILTIN
 from rbf_desktop.storage.export import check_spreadsheet_name, write_csv
 from rbf_desktop.storage.files import FileError, as_path, file_errors
-from rbf_desktop.storage.models.report import run_rows
+from rbf_desktop.storage.models.report import is_report, run_rows
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.training.pipeline import train
 from rbf_desktop.training.sweep import Sweep, sweep_settings
@@ -30,7 +30,7 @@ def train_command(options: Namespace) -> int:
     if output:
         _lessons_to_keep(output)
     if report:
-        _check_report(report, options.data or [])
+        _check_report(report)
     sources = options.data or [BUILTIN]
     if options.sweep:
         name, _, values = options.sweep.partition("=")
@@ -39,19 +39,23 @@ def train_command(options: Namespace) -> int:
         _print_sweep(runs, name)
     else:
         runs = [Run.of(1, *with_bar(timed(train(settings, sources, options.transpose))))]
-    if report:
-        write_csv(report, run_rows(runs, curves=False))
-    if output:
-        _save(min(runs, key=lambda run: run.record.error).model, output)
+    try:
+        if output:
+            _save(min(runs, key=lambda run: run.record.error).model, output)
+    finally:  # neither file's failure may cost the other
+        if report:
+            write_csv(report, run_rows(runs, curves=False))
     return 0
 
 
-def _check_report(report: Path, sources: list[str]) -> None:
+def _check_report(report: Path) -> None:
+    """Data sets are CSV files too, so nothing but an earlier report may be replaced."""
     if report.suffix.lower() != ".csv":
         raise FileError(report, "the name must end in .csv")
-    check_spreadsheet_name(report)
-    if os.path.realpath(report) in map(os.path.realpath, sources):
-        raise FileError(report, "will not be replaced: it is the training data")
+    with file_errors(report):
+        check_spreadsheet_name(report)
+        if report.exists() and not is_report(report):
+            raise RBFError("will not be replaced: it is not a report")
 
 
 def _sweep(sweep: Sweep, steps: list[Settings], name: str) -> Steps[list[Run]]:
@@ -68,9 +72,10 @@ def _print_sweep(runs: list[Run], name: str) -> None:
     print(f"{name:>14}  training error  validation error  seconds")
     for run in runs:
         record = run.record
-        value = getattr(record.settings, SWEEPS[name][0])
         validation = f"{record.error:.2%}" if record.held_out else "-"
-        print(f"{value:>14g}{record.training_error:>16.2%}{validation:>18}{run.seconds:>9.1f}")
+        print(
+            f"{run.swept_value:>14g}{record.training_error:>16.2%}{validation:>18}{run.seconds:>9.1f}"
+        )
 
 
 def _save(model: Model, output: Path) -> None:

@@ -47,6 +47,10 @@ def cell_name(label: object) -> str:
     return str(int(number))
 
 
+def spoken(name: str) -> str:
+    return "no symbol" if name == UNKNOWN else name
+
+
 def own_symbols(names: Iterable[str]) -> Alphabet:
     """Those that are neither digits nor signs."""
     return tuple(name for name in names if name not in _PLACES and name != UNKNOWN)

@@ -11,7 +11,7 @@ from rbf_desktop.ink.layout.trellis import Graph, symbol_chances
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.candidates import Candidates
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.own_symbols import alphabet_scores, among_digits
+from rbf_desktop.recognition.wholeness import alphabet_scores, among_digits
 from rbf_desktop.runtime.arrays import Array
 
 SKIPPED = -1

@@ -22,7 +22,7 @@ from rbf_desktop.training.validation import HeldOut, hold_out
 from rbf_desktop.training.variation import copy_counts, varied
 
 _STYLES = "drawn styles"
-_VARYING = "varying the examples"
+_BUNDLED_WORK, _VARYING_WORK = 10, 2  # beside 1 for a source of the user's
 _SMALL_SET = 6000  # samples; so few are all needed in the end, held out or not
 _FRAGMENTS = 0.2  # for each drawn digit
 _CUT_OUT = 0.14
@@ -58,11 +58,47 @@ def gather(
 ) -> Steps[TrainingData]:
     if not sources:
         raise RBFError("there is no data to train on")
-    budget = Budget(len(sources) + (BUILTIN in sources) * 9 + 2)
+    shares = [_BUNDLED_WORK if source == BUILTIN else 1 for source in sources]
+    budget = Budget(sum(shares) + _VARYING_WORK)
     sets: list[Images] = []
-    for source in sources:
+    for source, share in zip(sources, shares, strict=True):
         steps = _bundled(settings, rng) if source == BUILTIN else _own(source, transpose)
-        sets += yield from budget.spend(1 + 9 * (source == BUILTIN), steps)
+        sets += yield from budget.spend(share, steps)
+    classes, labels = _labels(sets)
+    # The classic recipe takes its data as it is, and the styles are varied already.
+    counts = [copy_counts(data) * (not settings.classic and not data.is_synthetic) for data in sets]
+    copies = np.concatenate(counts)
+    held_out = _held_out(sets, labels, copies, rng)
+    varying = _with_variations(sets, counts, is_own_alphabet(classes), rng)
+    images = yield from budget.spend(_VARYING_WORK, varying, "varying the examples")
+
+    origins = np.concatenate([np.arange(len(labels)), np.repeat(np.arange(len(labels)), copies)])
+    drawn = np.concatenate([np.full(len(data.labels), data.is_synthetic) for data in sets])
+
+    def for_all(values: Array, otherwise: int) -> Array:
+        """A copy has its original's value, and a counterexample `otherwise`."""
+        return np.pad(values[origins], (0, len(images) - len(origins)), constant_values=otherwise)
+
+    def shuffled(times: Array) -> Array:
+        return rng.permutation(np.repeat(np.arange(len(images)), for_all(times, 1)))
+
+    repeats = np.where(drawn, 1, _repeats(sets, copies))
+    is_trained = ~np.isin(np.arange(len(labels)), held_out.samples)
+    is_refitted = len(labels) <= _SMALL_SET and not is_trained.all()
+    return TrainingData(
+        tuple(data.name for data in sets),
+        classes,
+        images,
+        for_all(labels, NO_CLASS),
+        for_all(drawn, False),
+        len(labels),
+        shuffled(repeats * is_trained),
+        held_out,
+        shuffled(repeats) if is_refitted else None,
+    )
+
+
+def _labels(sets: list[Images]) -> tuple[Alphabet, Array]:
     classes = completed(name for data in sets for name in data.alphabet)
     labels = np.concatenate([_places(data, classes) for data in sets])
     limits.check(len(labels), limits.SAMPLES, "samples")
@@ -71,46 +107,28 @@ def gather(
             f"every sample has the label {classes[present[0]]}, so there is nothing to tell apart; "
             "check the labels, or add more data"
         )
-    # The classic recipe takes its data as it is.
-    counts = [copy_counts(data) * (not settings.classic and data.name != _STYLES) for data in sets]
-    images = [data.images for data in sets]
+    return classes, labels
+
+
+def _with_variations(
+    sets: list[Images], counts: list[Array], needs_counterexamples: bool, rng: np.random.Generator
+) -> Steps[Array]:
+    """The given images, then their copies, then any counterexamples."""
+    budget, parts = Budget(len(sets) + needs_counterexamples), [data.images for data in sets]
     for data, own in zip(sets, counts, strict=True):
-        images.append((yield from budget.spend(1 / len(sets), varied(data, own, rng), _VARYING)))
-    copies = np.concatenate(counts)
-    held_out = _held_out(sets, labels, copies, rng)
-    origins = np.concatenate([np.arange(len(labels)), np.repeat(np.arange(len(labels)), copies)])
-    is_spare = np.isin(origins, held_out.samples)
+        parts.append((yield from budget.spend(1, varied(data, own, rng))))
+    parts = [part for part in parts if len(part)]
+    images = parts[0] if len(parts) == 1 else np.concatenate(parts)  # a large set is not copied
+    if not needs_counterexamples:
+        return images
+    return np.concatenate([images, (yield from budget.spend(1, counterexamples(images, rng)))])
 
-    # A small set beside a large one is repeated, or the network would hardly notice it.
+
+def _repeats(sets: list[Images], copies: Array) -> Array:
+    """A small set beside a large one is repeated, or the network would hardly notice it."""
     sizes = np.array([len(data.labels) for data in sets])
-    repeats = np.repeat((_SMALL_SHARE * len(labels) // sizes).clip(1, _MOST_REPEATS), sizes)
-    drawn = np.repeat([data.name == _STYLES for data in sets], sizes)
-    repeats = np.where(drawn, 1, np.maximum(repeats // (copies + 1), 1)).astype(int)[origins]
-
-    filled = [part for part in images if len(part)]
-    stack = filled[0] if len(filled) == 1 else np.concatenate(filled)
-    strays = 0
-    if is_own_alphabet(classes):
-        others = yield from budget.spend(1, counterexamples(stack, rng), _VARYING)
-        stack = np.concatenate([stack, others])
-        strays = len(stack) - len(origins)
-
-    def shuffled(times: Array) -> Array:
-        return rng.permutation(
-            np.repeat(np.arange(len(stack)), np.append(times, [1] * strays).astype(int))
-        )
-
-    return TrainingData(
-        tuple(data.name for data in sets),
-        classes,
-        stack,
-        np.pad(labels[origins], (0, strays), constant_values=NO_CLASS),
-        np.pad(drawn[origins], (0, strays)),
-        len(labels),
-        shuffled(repeats * ~is_spare),
-        held_out,
-        shuffled(repeats) if len(labels) <= _SMALL_SET and len(held_out.samples) else None,
-    )
+    wanted = np.repeat((_SMALL_SHARE * sizes.sum() // sizes).clip(1, _MOST_REPEATS), sizes)
+    return np.asarray(np.maximum(wanted // (copies + 1), 1), int)
 
 
 def _held_out(
@@ -146,7 +164,11 @@ def _bundled(settings: Settings, rng: np.random.Generator) -> Steps[list[Images]
             sets[0].images, sets[0].labels, round(_CUT_OUT * settings.styles), rng
         )
         labels = np.concatenate([labels, np.full(len(cuts), NO_CLASS), digits], dtype=labels.dtype)
-        sets.append(Images(_STYLES, np.concatenate([images, cuts, scarred]), labels, CLASSES))
+        sets.append(
+            Images(
+                _STYLES, np.concatenate([images, cuts, scarred]), labels, CLASSES, is_synthetic=True
+            )
+        )
     return sets
 
 

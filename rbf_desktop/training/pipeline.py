@@ -31,7 +31,8 @@ from rbf_desktop.training.data import TrainingData, gather
 from rbf_desktop.training.hard_samples import with_practice
 from rbf_desktop.training.synthetic.samples import draw_scribbles
 
-_LOADING_OWN_DATA = 0.2  # of the progress
+_LOADING_OWN_DATA, _TRIAL = 0.2, 0.55  # of the progress
+_PICTURING = 0.6  # of the work after the fit
 _UNITS_PER_SYMBOL = 8  # at least, unless the user has chosen the number
 _SEEN_SAMPLES = 2000  # on which the training error is measured
 _BLOCK = 768
@@ -75,9 +76,9 @@ def fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Ste
         )
     if data.everything is None:
         return (yield from _fit(data, settings, rng))
-    trial = yield from within(_fit(data, settings, rng), 0, 0.55)
+    trial = yield from within(_fit(data, settings, rng), 0, _TRIAL)
     whole = replace(data, training=data.everything)
-    final = yield from within(_fit(whole, settings, rng, trial), 0.55, 1, "fitting all samples")
+    final = yield from within(_fit(whole, settings, rng, trial), _TRIAL, 1, "fitting all samples")
     return replace(final, record=replace(trial.record, samples=data.given))
 
 
@@ -149,7 +150,7 @@ def _fit(
         raise RBFError("the network did not learn: its weights overflow. Try the preset's settings")
     picturing = _picture_units(network.units.centers, samples, data)
     images, labels = yield from budget.spend(
-        (1 if trial else 0.6) * costs.finish, picturing, "picturing the units"
+        (1 if trial else _PICTURING) * costs.finish, picturing, "picturing the units"
     )
     if trial:
         return replace(
@@ -157,7 +158,9 @@ def _fit(
         )
 
     calibrating = _calibrate(network, encoder, data.classes, unseen, rng)
-    calibration = yield from budget.spend(0.4 * costs.finish, calibrating, "calibrating doubt")
+    calibration = yield from budget.spend(
+        (1 - _PICTURING) * costs.finish, calibrating, "calibrating doubt"
+    )
     record = TrainingRecord(
         settings,
         data.names,

@@ -20,6 +20,7 @@ _MOST_COPIES = 80
 _POINTS_PER_SIDE, _MOST_POINTS = 25, 400
 _STROKE_SHIFT, _BEND, _STRETCH = 0.025, 2.2, 0.1
 _PENS = (1.3, 2.3)
+_SMALLEST = 0.65  # of a symbol's size
 _SMALLER = 0.15  # the share of copies that are, as beside taller symbols
 _TOGETHER = 16
 
@@ -59,7 +60,7 @@ def _redrawn(strokes: Strokes, image: Array, count: int, rng: np.random.Generato
     paths = bend(even + np.repeat(shifts, sizes, axis=1), np.full((count, 1, 1), _BEND), rng)
     paths = paths @ (np.eye(2) + rng.normal(0, _STRETCH, (count, 2, 2)))
     filled = min(max(float(stop[0] - start[0]) for start, stop in extents(image[None])) / BOX, 1)
-    shrunk = np.where(rng.random(count) < _SMALLER, rng.uniform(0.65, 1, count), 1)
+    shrunk = np.where(rng.random(count) < _SMALLER, rng.uniform(_SMALLEST, 1, count), 1)
     least = np.ptp(paths, axis=1).max(axis=1) / (filled * shrunk)
     strokes_each, pens = np.full(count, len(strokes)), rng.uniform(*_PENS, count)
     return render_packed(paths.reshape(-1, 2), np.tile(sizes, count), strokes_each, pens, least)

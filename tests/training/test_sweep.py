@@ -46,3 +46,11 @@ def test_the_command_shows_overfitting_and_keeps_the_best(digits_file, tmp_path,
     assert float(narrow["final_validation_error"]) > 3 * float(usual["final_validation_error"])
     assert Recognizer.load(tmp_path / "m.rbf").model.record.settings.width == 1
     assert "validation error" in capsys.readouterr().out
+
+
+def test_a_report_replaces_no_data(digits_file, tmp_path, capsys):
+    (table := tmp_path / "train.csv").write_text("label,pixel")
+    assert (
+        main(["train", "--sweep", "width", "--data", str(digits_file), "--report", str(table)]) == 1
+    )
+    assert (table.read_text(), "not a report" in capsys.readouterr().err) == ("label,pixel", True)

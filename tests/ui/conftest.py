@@ -1,8 +1,9 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QMessageBox
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QInputDialog, QMessageBox
 
 from rbf_desktop.ui.app.window import MainWindow
 from rbf_desktop.ui.look import dialogs
@@ -17,6 +18,16 @@ def start(qtbot, tmp_path, monkeypatch):
     def chosen(*_):
         return str(users[-1].file or ""), ""
 
+    def typed(dialog):
+        field = dialog.findChild(QComboBox).lineEdit()
+        field.selectAll()
+        for character in users[-1].text or "":
+            QApplication.sendEvent(
+                field.parent(),
+                QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, character),
+            )
+        return bool(users[-1].text)
+
     def asked(*_):
         users[-1].questions += 1
         return users[-1].reply
@@ -27,10 +38,10 @@ def start(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(
         QFileDialog, "getOpenFileNames", lambda *_: (list(map(str, users[-1].file)), "")
     )
-    for name in ("getText", "getItem"):
-        monkeypatch.setattr(
-            QInputDialog, name, lambda *_, **__: (users[-1].text, bool(users[-1].text))
-        )
+    monkeypatch.setattr(
+        QInputDialog, "getText", lambda *_, **__: (users[-1].text, bool(users[-1].text))
+    )
+    monkeypatch.setattr(QInputDialog, "exec", typed)
     gc.disable()  # as the application does: a worker must not destroy Qt objects
 
     def launch(size=(1280, 690)):

@@ -28,6 +28,7 @@ class Images:
     # For each sample, where known. They are empty for one that has none.
     strokes: Sequence[Strokes] = ()
     writers: Sequence[str] = ()
+    is_synthetic: bool = False
 
     def counts(self) -> Array:
         return np.bincount(self.labels[self.labels >= 0], minlength=len(self.alphabet))
@@ -39,6 +40,7 @@ class Drawings:
     strokes: list[Strokes]
     texts: list[Sequence[str]]  # the names of each drawing's symbols
     writers: list[str] = field(default_factory=list)
+    frames: list[float] = field(default_factory=list)  # from which size each would fill its image
 
     @cached_property
     def alphabet(self) -> Alphabet:

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
+
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ink.image import BOX, PEN
+from rbf_desktop.ink.pictures.plain import extents
 from rbf_desktop.ink.pieces import Strokes
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.tracing import trace
@@ -18,6 +22,7 @@ from rbf_desktop.storage.datasets.dataset import Drawings
 from rbf_desktop.storage.files import as_text, file_errors, replacing
 
 _LONGEST_LINE = 2**24
+_LARGEST_FRAME = 1e33
 
 
 def read_drawings(path: Path) -> Steps[Drawings]:
@@ -33,10 +38,11 @@ def read_drawings(path: Path) -> Steps[Drawings]:
             try:
                 limits.check(len(line), _LONGEST_LINE, "characters in one row")
                 if line.strip():
-                    strokes, text, writer = _parse(line)
+                    strokes, text, writer, frame = _parse(line)
                     drawings.strokes.append(strokes)
                     drawings.texts.append(text)
                     drawings.writers.append(writer)
+                    drawings.frames.append(frame)
             except RBFError as error:
                 raise RBFError(f"row {number}: {error}") from error
         if not drawings.texts:
@@ -51,7 +57,7 @@ def _check_rows(path: Path) -> None:
             limits.check(rows, limits.SAMPLES, "rows")
 
 
-def _parse(line: str) -> tuple[Strokes, tuple[str, ...], str]:
+def _parse(line: str) -> tuple[Strokes, tuple[str, ...], str, float]:
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -65,7 +71,10 @@ def _parse(line: str) -> tuple[Strokes, tuple[str, ...], str]:
     strokes = as_strokes(fields["strokes"])
     if not strokes:
         raise RBFError("the drawing has no points")
-    return strokes, text, writer_name(fields.get("writer"))
+    frame = fields.get("frame_size", 0)
+    if not isinstance(frame, int | float) or not 0 <= frame < _LARGEST_FRAME:
+        raise RBFError('"frame_size" must be a number, and not negative')
+    return strokes, text, writer_name(fields.get("writer")), float(frame)
 
 
 def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
@@ -74,8 +83,22 @@ def write_lessons(path: Path, lessons: Sequence[Lesson]) -> None:
         for lesson in lessons:
             strokes = [stroke.tolist() for stroke in lesson.strokes or trace(lesson.image)]
             writer = {"writer": lesson.writer} if lesson.writer else {}
-            fields = {"label": _as_label(lesson.label), **writer, "strokes": strokes}
+            fields = {
+                "label": _as_label(lesson.label),
+                **writer,
+                **_frame(lesson),
+                "strokes": strokes,
+            }
             file.write(json.dumps(fields, ensure_ascii=False).encode() + b"\n")
+
+
+def _frame(lesson: Lesson) -> dict[str, float]:
+    """For a symbol that was small in its row, such as a point, so that it stays small."""
+    extent = max(int(stop[0] - start[0]) for start, stop in extents(lesson.image[None]))
+    if not lesson.strokes or extent >= BOX - 1:
+        return {}
+    span = np.ptp(np.concatenate(lesson.strokes), axis=0).max()
+    return {"frame_size": float(span * (BOX - PEN) / max(extent - PEN - 0.5, 0.5))}
 
 
 def _as_label(name: str) -> int | str | list[str]:

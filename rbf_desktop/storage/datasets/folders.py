@@ -21,11 +21,11 @@ _OTHER_WORDS = r"latest|contest|protest|greatest|fastest|shortest|constrain|stra
 def class_folders(folder: Path) -> list[Path]:
     """Those that hold a symbol's pictures under its name. None, if they are a set's parts."""
     inside = sorted(p for p in folder.iterdir() if p.is_dir() and not is_system_file(p))
-    if any(_is_a_part(path) for path in inside):
-        return []
-    numbered = [path for path in inside if _is_numbered(path)]
-    named = [path for path in inside if path not in numbered and _has_pictures(path)]
-    return numbered + named if numbered or len(named) > 1 else []
+    if numbered := [path for path in inside if _is_numbered(path)]:
+        others = (path for path in inside if path.name.lower() not in _PART_WORDS)
+        return numbered + [path for path in others if path not in numbered and _has_pictures(path)]
+    named = [path for path in inside if _has_pictures(path)]
+    return named if len(named) > 1 and not any(map(_is_a_part, inside)) else []
 
 
 def _is_numbered(folder: Path) -> bool:

@@ -1,6 +1,7 @@
 """Training runs as rows for a spreadsheet, with every setting."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from rbf_desktop.storage.models.runs import Run
 
@@ -43,3 +44,9 @@ def run_rows(runs: Sequence[Run], curves: bool) -> Iterator[Sequence[object]]:
         for (done, loss, error), second in zip(record.curve, run.curve_seconds, strict=True):
             moment = done, done * record.epochs, round(second, 3)
             yield (*about, *moment, loss, error if record.held_out else None)
+
+
+def is_report(path: Path) -> bool:
+    start = ",".join(_RUN[:3]).encode()
+    with path.open("rb") as file:
+        return start in file.read(2 * len(start))

@@ -31,8 +31,9 @@ class Run:
     source: Model | Path  # a restored run's model is read only when it is wanted
     id: str = field(default_factory=new_id)
     times: tuple[float, ...] = ()  # the seconds until each point of its curve
-    sweep: str = ""  # the id that the runs of one sweep share
+    sweep_id: str = ""  # which the runs of one sweep share
     swept: str = ""  # a key of SWEEPS
+    is_edited: bool = False  # whether it is an earlier run with a symbol renamed
 
     @classmethod
     def of(
@@ -50,6 +51,12 @@ class Run:
             sweep,
             swept,
         )
+
+    @property
+    def swept_value(self) -> float:
+        """Of samples, as many as there were."""
+        field = SWEEPS[self.swept][0]
+        return float(getattr(self.record if field == "samples" else self.record.settings, field))
 
     @property
     def curve_seconds(self) -> list[float]:
@@ -83,7 +90,16 @@ class RunStore:
                 sweep, swept = (str(fields.get(key, "")) for key in ("sweep", "swept"))
                 if model_file.is_file() and swept in ("", *SWEEPS):
                     runs.append(
-                        Run(*figures, record, model_file, summary.stem, times, sweep, swept)
+                        Run(
+                            *figures,
+                            record,
+                            model_file,
+                            summary.stem,
+                            times,
+                            sweep,
+                            swept,
+                            bool(fields.get("edited")),
+                        )
                     )
             except (OSError, *MALFORMED):
                 _log.exception("skipped the unreadable run %s", summary)
@@ -96,8 +112,9 @@ class RunStore:
             "seconds": run.seconds,
             "units": run.units,
             "times": run.times,
-            "sweep": run.sweep,
+            "sweep": run.sweep_id,
             "swept": run.swept,
+            "edited": run.is_edited,
             "training": record_fields(run.record),
         }
         write_json(self._folder / f"{run.id}.json", summary)
@@ -111,7 +128,7 @@ class RunStore:
 
 def surplus(runs: Sequence[Run], in_use: Run | None) -> list[Run]:
     """Those that must make room: the runs of earlier sweeps, and only then the oldest others."""
-    latest = runs[-1].sweep if runs else ""
+    latest = runs[-1].sweep_id if runs else ""
     others = [run for run in runs[:-1] if run is not in_use]
-    others.sort(key=lambda run: not run.sweep or run.sweep == latest)
+    others.sort(key=lambda run: not run.sweep_id or run.sweep_id == latest)
     return others[: max(len(runs) - limits.KEPT_RUNS, 0)]

@@ -126,9 +126,12 @@ class ModelFiles:
                 self._remember_file()
                 self._workspace.noticed.emit(_about_lessons(self._home, self._workspace.document))
 
-    def start_from(self, built_in: bool) -> None:
+    def open_built_in(self) -> None:
+        self.open(None)
+
+    def open_blank(self) -> None:
         with dialogs.reporting(self._window):
-            self.open(None if built_in else blank_file(self._home))
+            self.open(blank_file(self._home))
 
     def may_drop_model(self) -> bool:
         document = self._workspace.document
@@ -160,7 +163,7 @@ class ModelFiles:
             dialogs.warn(self._window, str(error))
             return False
         self._remember_file()
-        self._workspace.refresh()
+        self._workspace.settle()
         self._workspace.noticed.emit(f"Saved {path}.")
         return True
 

@@ -19,6 +19,7 @@ class ModelStatus(QLabel):
         self.setProperty("role", "caption")
         self._workspace = workspace
         self._worker = Worker(self)
+        self._worker.failed.connect(workspace.noticed)
         # The measuring waits a moment, so that it slows down neither the start nor a lesson.
         self.timer = QTimer(self, singleShot=True, interval=700)
         self.timer.timeout.connect(self._measure)

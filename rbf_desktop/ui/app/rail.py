@@ -61,7 +61,7 @@ class Pages(QWidget):
             choose.setProperty("role", "page")
             choose.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             choose.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-            choose.clicked.connect(partial(self._choose, name))
+            choose.clicked.connect(partial(self.show_page, name))
             give_icon(choose, entry.icon, 1.5)
             describe(choose, name, f"{entry.tip} (Ctrl+{number})")
             group.addButton(choose)
@@ -82,20 +82,17 @@ class Pages(QWidget):
             self.areas[name].setWidget(page := self.entries[name].build())
         return page
 
-    def _choose(self, name: str) -> None:
-        self.show_page(name)
-
     def show_page(self, name: str) -> QWidget:
         page, self.current = self.page(name), name
         self._stack.setCurrentWidget(self.areas[name])
         self.buttons[name].setChecked(True)
-        self.fold(self.shows_canvas, True)
+        self.fold(shows_canvas=self.shows_canvas)
         page.setFocus()
         if not page.hasFocus():  # its first choice is disabled
             page.focusNextChild()
         return page
 
-    def fold(self, shows_canvas: bool, shows_page: bool) -> None:
+    def fold(self, *, shows_canvas: bool = True, shows_page: bool = True) -> None:
         """One of the two always shows."""
         is_wide = self.entries[self.current].is_wide
         self.shows_canvas, self.shows_page = shows_canvas or not shows_page, shows_page
@@ -105,4 +102,4 @@ class Pages(QWidget):
     def show_canvas(self) -> None:
         if self.entries[self.current].is_wide:
             self.show_page(next(iter(self.entries)))
-        self.fold(True, self.shows_page)
+        self.fold(shows_page=self.shows_page)

@@ -86,7 +86,12 @@ class MainWindow(QMainWindow):
 
         explain = partial(ExplainPanel, self.workspace)
         symbols = partial(
-            SymbolsPanel, self.workspace, self.trainer, self.files.start_from, self.focus_canvas
+            SymbolsPanel,
+            self.workspace,
+            self.trainer,
+            self.files.open_built_in,
+            self.files.open_blank,
+            self.focus_canvas,
         )
         return {
             "Read": PageEntry("table", "Check and export what was read", lambda: self.read_panel),
@@ -125,10 +130,10 @@ class MainWindow(QMainWindow):
         training.hide()
 
     def _fold_canvas(self) -> None:
-        self.pages.fold(not self.pages.shows_canvas, True)
+        self.pages.fold(shows_canvas=not self.pages.shows_canvas)
 
     def _fold_page(self) -> None:
-        self.pages.fold(True, not self.pages.shows_page)
+        self.pages.fold(shows_page=not self.pages.shows_page)
 
     def _toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
@@ -217,7 +222,7 @@ class MainWindow(QMainWindow):
                     recover,
                     None,
                     Command("info", "&About This Model", self._describe_model, ["Ctrl+I"]),
-                    Command("builtin", "Back to the &Built-in Model", partial(files.open, None)),
+                    Command("builtin", "Back to the &Built-in Model", files.open_built_in),
                 ],
                 "&Help": [
                     Command("help", "&Guide", self._show_guide, [Key.HelpContents, "F1"]),

@@ -16,17 +16,8 @@ from rbf_desktop.storage.datasets.dataset import DataSet, Images, Part
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source, load
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.look import dialogs, theme
-from rbf_desktop.ui.look.widgets import (
-    Bar,
-    Painted,
-    button,
-    choice,
-    describe,
-    label,
-    row,
-    shrinkable,
-    write,
-)
+from rbf_desktop.ui.look.painting import Painted, write
+from rbf_desktop.ui.look.widgets import Bar, button, choice, describe, label, row, shrinkable
 from rbf_desktop.ui.look.widgets import column as stack
 
 _KINDS = "Data sets (*ubyte *.gz *.csv *.tsv *.npz *.jsonl)"

@@ -1,6 +1,8 @@
 """Training in the background, and the runs that it has made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,7 +10,8 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.model.lessons import new_id
 from rbf_desktop.model.model import Model
 from rbf_desktop.model.settings import Settings
-from rbf_desktop.runtime.progress import Measurement, Steps, Timing, timed
+from rbf_desktop.recognition.document import Document
+from rbf_desktop.runtime.progress import Measurement, Progress, Steps, Timing, timed
 from rbf_desktop.storage.datasets.sources import Source
 from rbf_desktop.storage.models.runs import Run, RunStore, surplus
 from rbf_desktop.training.pipeline import train
@@ -39,8 +42,9 @@ class Trainer(QObject):
         self.worker.cancelled.connect(lambda: self._abandon("cancelled", "Training was cancelled."))
 
     def train(self, settings: Settings, sources: Sequence[Source]) -> None:
-        self._begin(False, "Until this run is done, the canvas reads with the open model.")
-        self.worker.start(self._kept(train(settings, sources)), self._finish)
+        self._begin("Until this run is done, the canvas reads with the open model.")
+        finish = partial(self._finish, self._workspace.document)
+        self.worker.start(self._as_run(train(settings, sources)), finish)
 
     def sweep(self, steps: list[Settings], name: str, sources: Sequence[Source]) -> None:
         """One run for each step. The open model stays."""
@@ -54,15 +58,15 @@ class Trainer(QObject):
                 self.said.emit("Where the two errors part, the network memorizes its samples.")
                 return
             self._part = done + 1, len(steps) + 1
-            job = self._kept(sweep.run(steps[done]), key, name)
+            job = self._as_run(sweep.run(steps[done]), key, name)
             self.worker.start(job, lambda result: go_on(done + 1, result))
 
-        self._begin(True, f"Training once for each value of {name}. The open model stays.")
-        self._part = 0, len(steps) + 1
+        self._begin(f"Training once for each value of {name}. The open model stays.")
+        self.is_sweeping, self._part = True, (0, len(steps) + 1)
         self.worker.start(sweep.prepare(steps[0]), lambda _: go_on(0, None))
 
-    def _begin(self, is_sweep: bool, text: str) -> None:
-        self.is_sweeping, self._part = is_sweep, (0, 1)
+    def _begin(self, text: str) -> None:
+        self.is_sweeping, self._part = False, (0, 1)
         self.progressed.emit(0, "starting")
         self.said.emit(text)
 
@@ -72,13 +76,13 @@ class Trainer(QObject):
             (done + fraction) / count, f"run {done} of {count - 1}" if done else text
         )
 
-    def _kept(self, training: Steps[Model], sweep: str = "", swept: str = "") -> Steps[_Outcome]:
+    def _as_run(self, training: Steps[Model], sweep: str = "", swept: str = "") -> Steps[_Outcome]:
         number, self.next_number = self.next_number, self.next_number + 1
         return _stored(training, self._store, number, sweep, swept)
 
-    def keep(self, model: Model) -> Run:
+    def add_edited(self, model: Model) -> Run:
         """For a model that was edited, so that it is as safe as one that was trained."""
-        run = Run.of(self.next_number, model, Timing(0.0))
+        run = replace(Run.of(self.next_number, model, Timing(0.0)), is_edited=True)
         self.next_number += 1
         self._add(run, _store(run, self._store))
         return run
@@ -89,12 +93,16 @@ class Trainer(QObject):
         if problem:
             self._workspace.failed.emit(f"Save {run.name} soon. It is only in memory: {problem}")
 
-    def _finish(self, outcome: _Outcome) -> None:
+    def _finish(self, document: Document, outcome: _Outcome) -> None:
         run = outcome[0]
         self.progressed.emit(1, f"done in {run.seconds:.1f} s")
         self._add(*outcome)
         if run.record.failure:
             self.said.emit(f"In {run.name}, {run.record.failure}. The open model is unchanged.")
+        elif document is not self._workspace.document:
+            self.said.emit(
+                f"{run.name} is done, but another model is open now. It is on the Train page."
+            )
         else:
             self.use(run)
 
@@ -125,7 +133,13 @@ def _stored(
     training: Steps[Model], store: RunStore, number: int, sweep: str, swept: str
 ) -> Steps[_Outcome]:
     run = Run.of(number, *(yield from timed(training)), sweep, swept)
-    return run, _store(run, store)
+    problem = _store(run, store)
+    try:
+        yield Progress(1.0)
+    except GeneratorExit:  # cancelled while it was being stored
+        store.remove(run.id)
+        raise
+    return run, problem
 
 
 def _store(run: Run, store: RunStore) -> str:

@@ -1,7 +1,6 @@
 """What the pages share: the open model, the sheet, its reading, and the undo history."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Box, Ink
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import own_symbols
+from rbf_desktop.model.alphabet import own_symbols, spoken
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading, one_symbol
 from rbf_desktop.recognition.document import Document
@@ -21,25 +20,15 @@ from rbf_desktop.recognition.pictures.corrections import Correction, lies_in
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.models.runs import Run
+from rbf_desktop.ui.common.history import Edit, History, LessonEdit
 from rbf_desktop.ui.common.sheet import Sheet
 from rbf_desktop.ui.common.worker import FOREGROUND, Worker
 
 if TYPE_CHECKING:
     from rbf_desktop.ui.common.pictures import Shown
 
-_HISTORY = 200
 _REMEMBERED_PAGES = 4
 _MOST_TAUGHT_AT_ONCE = 30
-
-
-@dataclass(frozen=True, eq=False)
-class _LessonEdit:
-    add: Sequence[Lesson]
-    remove: Sequence[Lesson]
-    network: tuple[Run | None] | None = None  # the run to use with them, if that changes too
-
-
-_Edit = Sheet | _LessonEdit  # what to apply to go back
 
 
 class Workspace(QObject):
@@ -47,6 +36,7 @@ class Workspace(QObject):
     reading_changed = Signal()  # the sheet, its reading, the selection or the history
     marks_changed = Signal()  # what the canvas shows over the ink
     submitted = Signal()  # the drawing that `prompt` asked for
+    replaced = Signal()  # the document, by another
     opened = Signal()  # pictures
     noticed = Signal(str)
     failed = Signal(str)
@@ -64,8 +54,7 @@ class Workspace(QObject):
         self.naming = False  # whether the user is typing a name
         self.evidence: tuple[SymbolReading, QImage] | None = None  # colors for a symbol's ink
         self._chosen: int | None = None
-        self._undo: list[_Edit] = []
-        self._redo: list[_Edit] = []
+        self.history = History(self._apply)
         # However fast the pen reports, it is read once for each turn of the event loop.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._read)
@@ -82,14 +71,17 @@ class Workspace(QObject):
 
     def open_document(self, document: Document) -> None:
         self.document = document
-        for history in (self._undo, self._redo):
-            history[:] = [edit for edit in history if isinstance(edit, Sheet)]
+        self.history.forget(lambda _: True)
+        self.replaced.emit()
         self.refresh()
 
     def use(self, run: Run) -> None:
         self.document.use(run)
-        for history in (self._undo, self._redo):  # those were changes to another network
-            history[:] = [e for e in history if isinstance(e, Sheet) or not e.network]
+        self.settle()
+
+    def settle(self) -> None:
+        """The network is a new one, or was saved. Edits of the old one can no longer be undone."""
+        self.history.forget(lambda edit: edit.changes_network)
         self.refresh()
 
     def refresh(self) -> None:
@@ -100,7 +92,7 @@ class Workspace(QObject):
         """Replace the sheet, as one step to undo."""
         if self.may_leave(sheet.album):
             self.pictures.cancel()
-            self._remember(self._apply(sheet))
+            self.history.remember(self._apply(sheet))
             self._read()
 
     def may_leave(self, successor: Album | None = None) -> bool:
@@ -254,9 +246,7 @@ class Workspace(QObject):
                 self.teach_text(names)  # the lesson alone would upset the grouping
                 return
         self._chosen = index
-        self.change_lessons(
-            [lesson], (), f"Taught: this is {'no symbol' if name == UNKNOWN else name}."
-        )
+        self.change_lessons([lesson], (), f"Taught: this is {spoken(name)}.")
 
     def teach_text(self, text: str | Sequence[str]) -> None:
         try:
@@ -270,48 +260,31 @@ class Workspace(QObject):
         self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str, run: Run | None = None
     ) -> bool:
         """Returns whether the change was made and is on disk. A `run` comes into use with it."""
-        reverse, stored = self._edit_lessons(_LessonEdit(add, remove, (run,) if run else None))
-        self._remember(reverse)
+        reverse, stored = self._edit_lessons(LessonEdit(add, remove, run is not None, run))
+        self.history.remember(reverse)
         self._read()
+        asked = {lesson.id for lesson in (*add, *remove)}
+        if twins := sorted({one.label for one in reverse.add if one.id not in asked}):
+            notice += f" It replaces the same drawing as {', '.join(twins):.60}."
         if stored:
             self.noticed.emit(f"{notice} Undo takes that back.")
         return stored
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redo)
-
-    @property
-    def can_undo_lesson(self) -> bool:
-        return any(isinstance(edit, _LessonEdit) for edit in self._undo)
-
     def undo(self) -> None:
-        self._travel(self._undo, self._redo)
+        self._travel(self.history.undo)
 
     def redo(self) -> None:
-        self._travel(self._redo, self._undo)
+        self._travel(self.history.redo)
 
     def undo_lesson(self) -> None:
-        """Undo the latest change to the lessons, whatever was drawn since."""
-        if edits := [edit for edit in self._undo if isinstance(edit, _LessonEdit)]:
-            self._undo.remove(edits[-1])
-            self._travel([edits[-1]], self._redo)
+        self._travel(self.history.undo_lesson_edit)
 
-    def _travel(self, origin: list[_Edit], destination: list[_Edit]) -> None:
-        if origin:
-            self.pictures.cancel()
-            destination.append(self._apply(origin.pop()))
-            self._read()
+    def _travel(self, step: Callable[[], None]) -> None:
+        self.pictures.cancel()
+        step()
+        self._read()
 
-    def _remember(self, edit: _Edit) -> None:
-        self._undo = [*self._undo[-_HISTORY:], edit]
-        self._redo.clear()
-
-    def _apply(self, edit: _Edit) -> _Edit:
+    def _apply(self, edit: Edit) -> Edit:
         """Returns the edit that reverses this one."""
         if isinstance(edit, Sheet):
             self.pen_moving = False
@@ -321,16 +294,18 @@ class Workspace(QObject):
             return previous
         return self._edit_lessons(edit)[0]
 
-    def _edit_lessons(self, edit: _LessonEdit) -> tuple[_LessonEdit, bool]:
+    def _edit_lessons(self, edit: LessonEdit) -> tuple[LessonEdit, bool]:
         stored = True
-        before, network = set(self.document.lessons), edit.network and (self.document.run,)
+        before, run = set(self.document.lessons), self.document.run
         try:
-            if edit.network:
-                self.document.use(*edit.network)
+            if edit.changes_network:
+                self.document.use(edit.run)
             self.document.change(edit.add, edit.remove)
         except RBFError as error:
             stored = False
             self.failed.emit(f"The lessons could not be stored: {error}")
         after = set(self.document.lessons)
         self.model_changed.emit()
-        return _LessonEdit(list(before - after), list(after - before), network), stored
+        return LessonEdit(
+            list(before - after), list(after - before), edit.changes_network, run
+        ), stored

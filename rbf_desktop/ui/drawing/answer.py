@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from rbf_desktop.analysis.arithmetic import outcome
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import typed_names, typed_symbol
+from rbf_desktop.model.alphabet import spoken, typed_names, typed_symbol
 from rbf_desktop.model.reading import text_of
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.name_field import NameField
@@ -91,7 +91,7 @@ class AnswerPanel(QWidget):
             return "not sure\nno known symbol"
         percent = f"{min(math.floor(100 * symbol.confidence), 99)}%"
         if not symbol.sure:
-            other = "no symbol" if symbol.alternative == UNKNOWN else symbol.alternative
+            other = spoken(symbol.alternative)
             return f"not sure ({percent})\n{symbol.symbol} or maybe {other}"
         if len(symbols) == 1:
             return f"{percent} sure"

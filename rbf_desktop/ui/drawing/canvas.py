@@ -28,7 +28,8 @@ from rbf_desktop.ui.look.ink_painting import (
     smooth_path,
 )
 from rbf_desktop.ui.look.page_painting import rectangle
-from rbf_desktop.ui.look.widgets import Painted, describe, make_elastic, write
+from rbf_desktop.ui.look.painting import Painted, write
+from rbf_desktop.ui.look.widgets import describe, make_elastic
 
 _PEN, _ERASER = 0.4, 0.9  # lines
 _TAP = 5.0  # a stroke within this many pixels is a dot

@@ -7,10 +7,11 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QToolButton
 
 from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
-from rbf_desktop.model.alphabet import Alphabet
+from rbf_desktop.model.alphabet import Alphabet, spoken
 from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import CENTER, Painted, describe, literal, write
+from rbf_desktop.ui.look.painting import Painted, write
+from rbf_desktop.ui.look.widgets import CENTER, describe, literal
 
 _MOST_KEYS = 28
 _SIGN_WIDTH, _LONGEST_NAME = 0.72, 3.2  # of a digit's key
@@ -93,7 +94,7 @@ class OutputsView(Painted):
             elided = key.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, key.width())
             key.setText(literal(elided if len(name) > 2 else name))
             key.setObjectName(f"teach{name}")
-            what = "no symbol" if name == UNKNOWN else name
+            what = spoken(name)
             describe(key, f"Teach {what}", f"Teach the network that the selected ink is {what}.")
             left += share * unit
         for place, key in enumerate(self.keys):

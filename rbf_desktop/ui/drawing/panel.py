@@ -85,8 +85,8 @@ class DrawingPanel(QWidget):
         self.pen.click()
 
     def _enable(self) -> None:
-        self.undo.setEnabled(self._workspace.can_undo)
-        self.redo.setEnabled(self._workspace.can_redo)
+        self.undo.setEnabled(bool(self._workspace.history.past))
+        self.redo.setEnabled(bool(self._workspace.history.future))
         surface = self.picture if self._workspace.sheet.album else self.canvas
         if surface is not self._surfaces.currentWidget():
             self._surfaces.setCurrentWidget(surface)

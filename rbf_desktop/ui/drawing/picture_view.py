@@ -18,7 +18,8 @@ from rbf_desktop.ui.common import proofing
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.page_painting import draw_frame, rectangle, view_of
-from rbf_desktop.ui.look.widgets import Painted, describe
+from rbf_desktop.ui.look.painting import Painted
+from rbf_desktop.ui.look.widgets import describe
 
 ZOOM_STEP = 1.25
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation
 from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import CENTER, describe, make_elastic
+from rbf_desktop.ui.look.widgets import CENTER, as_markup, describe, make_elastic
 
 
 class ConfusionTable(QTableWidget):
@@ -40,12 +39,12 @@ class ConfusionTable(QTableWidget):
             return
         counts = result.confusion.tolist()
         worst = max(n for d, line in enumerate(counts) for a, n in enumerate(line) if a != d)
-        for digit, shares in enumerate(zip(result.precision, result.recall, strict=True)):
-            for answer, count in enumerate(counts[digit]):
+        for truth, shares in enumerate(zip(result.precision, result.recall, strict=True)):
+            for answer, count in enumerate(counts[truth]):
                 if not count:
                     continue
-                item = self._put(digit, answer, str(count))
-                if answer == digit:
+                item = self._put(truth, answer, str(count))
+                if answer == truth:
                     item.setForeground(theme.muted())
                     item.setFont(theme.font(0.75))
                 else:
@@ -53,14 +52,14 @@ class ConfusionTable(QTableWidget):
                     item.setBackground(theme.mix(theme.paper(), theme.contrast(), heat))
                     item.setFont(theme.font(theme.SMALL, bold=True))
             tips = (
-                f"Precision: of all read as {alphabet[digit]}, the share that really are.",
-                f"Recall: of all that are {alphabet[digit]}, the share that were read so.",
+                f"Precision: of all read as {alphabet[truth]}, the share that really are.",
+                f"Recall: of all that are {alphabet[truth]}, the share that were read so.",
             )
             for place, (share, tip) in enumerate(
                 zip(shares, tips, strict=True), start=len(alphabet) + 1
             ):
-                self._put(digit, place, "–" if share is None else f"{share:.1%}").setToolTip(
-                    f"<p>{escape(tip)}</p>"
+                self._put(truth, place, "–" if share is None else f"{share:.1%}").setToolTip(
+                    as_markup(tip)
                 )
 
     def _lay_out(self, alphabet: Sequence[str]) -> None:

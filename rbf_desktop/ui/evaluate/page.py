@@ -16,7 +16,8 @@ from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.evaluate.confusion_table import ConfusionTable
-from rbf_desktop.ui.look.plots import Look, Plot, export_buttons
+from rbf_desktop.ui.look.plot_export import export_buttons
+from rbf_desktop.ui.look.plots import Look, Plot
 from rbf_desktop.ui.look.thumbnails import Thumbnails
 from rbf_desktop.ui.look.widgets import (
     Bar,
@@ -56,13 +57,15 @@ class EvaluatePanel(QWidget):
         self._working = holder(row((self.progress, 1), self.cancel))
         self.headline, self._detail = label(wrap=True, role="lead"), caption()
         self.matrix = ConfusionTable()
-        self._about_digits = caption()
-        self.digits = Thumbnails("Samples of the chosen cell", "Its mistakes will appear here", 5.5)
+        self._about_samples = caption()
+        self.samples = Thumbnails(
+            "Samples of the chosen cell", "Its mistakes will appear here", 5.5
+        )
         self.plot = Plot("set aside (%)", "% wrong", "How much its doubt helps")
         self._exports = export_buttons(self.plot, "doubt", self._numbers)
         doubt = row((caption("What doubt saves"), 1), *self._exports, spacing=0)
         bottom = row(
-            (column(self._about_digits, (self.digits, 1), spacing=0.2), 4),
+            (column(self._about_samples, (self.samples, 1), spacing=0.2), 4),
             (column(doubt, (self.plot, 1), spacing=0), 3),
         )
         lay_out(
@@ -80,8 +83,8 @@ class EvaluatePanel(QWidget):
         )
         self.setFocusProxy(self.start)
         self.matrix.itemSelectionChanged.connect(self._show_cell)
-        self.digits.clicked.connect(self._put_on_canvas)
-        self.digits.selectionModel().currentChanged.connect(self._put_on_canvas)
+        self.samples.clicked.connect(self._put_on_canvas)
+        self.samples.selectionModel().currentChanged.connect(self._put_on_canvas)
         self.data.changed.connect(self._enable)
         self.worker.changed.connect(self._enable)
         self.worker.progressed.connect(self.progress.report)
@@ -140,20 +143,20 @@ class EvaluatePanel(QWidget):
 
     def _show_cell(self) -> None:
         result, cells = self.result, self.matrix.selectedIndexes()
-        digit, answer = (cells[0].row(), cells[0].column()) if cells else (-1, -1)
+        truth, answer = (cells[0].row(), cells[0].column()) if cells else (-1, -1)
         if result is None:
-            self._about_digits.setText("Click one to put it on the canvas.")
-            self.digits.show_images(())
+            self._about_samples.setText("Click one to put it on the canvas.")
+            self.samples.show_images(())
             return
-        if 0 <= answer <= len(result.alphabet) and result.confusion[digit, answer]:
+        if 0 <= answer <= len(result.alphabet) and result.confusion[truth, answer]:
             answer = answer if answer < len(result.alphabet) else OTHER
-            self._shown = np.flatnonzero((result.labels == digit) & (result.answers == answer))
+            self._shown = np.flatnonzero((result.labels == truth) & (result.answers == answer))
             about = f"{result.caption(self._shown[0])}: {len(self._shown):,}"
         else:
             self._shown = np.flatnonzero(result.labels != result.answers)
             about = f"All {len(self._shown):,} misread"
-        self._about_digits.setText(f"{about}. Click one.")
-        self.digits.show_images(
+        self._about_samples.setText(f"{about}. Click one.")
+        self.samples.show_images(
             result.images[self._shown], list(map(result.caption, self._shown.tolist()))
         )
 

@@ -9,7 +9,7 @@ from rbf_desktop.analysis.symbol_map import SymbolMap
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.explain.view import Case, View
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import paragraph, write
+from rbf_desktop.ui.look.painting import paragraph, write
 
 _TRAIL = 40
 _MOST_PAIRS = 12

@@ -10,7 +10,8 @@ from rbf_desktop.ink.features.recipes import edge_directions
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.explain.view import Case, View, take_left, take_top
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import LEFT, paragraph, square_in, write
+from rbf_desktop.ui.look.painting import paragraph, square_in, write
+from rbf_desktop.ui.look.widgets import LEFT
 
 _UNITS, _OUTPUTS = 7, 5
 _COLUMNS = {"Image": 0.17, "Features": 0.22, "Gaussian units": 0.36, "Outputs": 0.25}

@@ -17,7 +17,8 @@ from rbf_desktop.ui.look.ink_painting import (
     round_pen,
     smooth_path,
 )
-from rbf_desktop.ui.look.widgets import LEFT, paragraph, square_in, write
+from rbf_desktop.ui.look.painting import paragraph, square_in, write
+from rbf_desktop.ui.look.widgets import LEFT
 
 _WORTH_A_MARK = 0.04  # of the lead
 _NO_VOTE = 0.2  # an output

@@ -9,7 +9,8 @@ from rbf_desktop.analysis.explanation import Explainer, Explanation
 from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import LEFT, Painted, describe, make_elastic, write
+from rbf_desktop.ui.look.painting import Painted, write
+from rbf_desktop.ui.look.widgets import LEFT, describe, make_elastic
 
 
 class Case(NamedTuple):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QComboBox, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from rbf_desktop.errors import RBFError
+from rbf_desktop.ui.look.widgets import as_markup
 
 TITLE = "RBF Desktop"
 Button = QMessageBox.StandardButton
@@ -64,19 +64,23 @@ def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 
 
 def ask_for_text(parent: QWidget, question: str, text: str = "") -> str | None:
-    answer, accepted = QInputDialog.getText(parent, TITLE, _plain(question), text=text)
+    answer, accepted = QInputDialog.getText(parent, TITLE, as_markup(question), text=text)
     return answer if accepted else None
 
 
 def ask_for_name(parent: QWidget, question: str, names: Sequence[str]) -> str | None:
     """One of these, or a new one."""
-    answer, accepted = QInputDialog.getItem(parent, TITLE, _plain(question), list(names))
-    return answer if accepted else None
-
-
-def _plain(text: str) -> str:
-    """For a label that would guess at markup."""
-    return f"<p>{escape(text)}</p>"
+    dialog = QInputDialog(parent)
+    dialog.setWindowTitle(TITLE)
+    dialog.setLabelText(as_markup(question))
+    dialog.setComboBoxEditable(True)
+    dialog.setComboBoxItems(list(names) or [""])
+    for box in dialog.findChildren(QComboBox):
+        box.setCompleter(None)  # type: ignore[arg-type]  # it would make an A or a star of an a
+        box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    answer = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return answer
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:

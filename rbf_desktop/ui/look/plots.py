@@ -1,29 +1,24 @@
-"""Plots that follow the theme, and the buttons that save them."""
+"""Plots that follow the theme."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+from PySide6.QtWidgets import QFrame
 
 from rbf_desktop.runtime.arrays import Array
-from rbf_desktop.storage.export import write_csv
-from rbf_desktop.storage.files import replacing
-from rbf_desktop.ui.look import dialogs, theme
+from rbf_desktop.ui.look import theme
+from rbf_desktop.ui.look.painting import Painted, write
 from rbf_desktop.ui.look.widgets import (
     CENTER,
     LEFT,
-    Painted,
     caption,
     column,
     describe,
     lay_out,
     make_elastic,
-    tool,
-    write,
 )
 
 
@@ -134,10 +129,10 @@ class LegendRow(Painted):
     def draw(self, painter: QPainter) -> None:
         width = min(self.width() / max(len(self.entries), 1), theme.lines(12))
         for place, entry in enumerate(self.entries):
-            _draw_entry(painter, QRectF(place * width, 0, width, self.height()), *entry)
+            draw_entry(painter, QRectF(place * width, 0, width, self.height()), *entry)
 
 
-def _draw_entry(painter: QPainter, area: QRectF, look: Look, text: str) -> None:
+def draw_entry(painter: QPainter, area: QRectF, look: Look, text: str) -> None:
     sample = QRectF(area.left(), area.top(), theme.lines(1.8), area.height())
     color, middle = theme.series(look.color), sample.center().y()
     painter.setPen(QPen(color, 2, look.dashes))
@@ -145,42 +140,3 @@ def _draw_entry(painter: QPainter, area: QRectF, look: Look, text: str) -> None:
     if look.symbol:
         write(painter, sample, SYMBOLS[look.symbol], theme.SMALL, color)
     write(painter, area.adjusted(theme.lines(2.1), 0, 0, 0), text, theme.SMALL, align=LEFT)
-
-
-def with_legend(plot: QWidget, legend: Legend) -> QPixmap:
-    shot, step = plot.grab(), theme.lines(1.3)
-    height = plot.height() + step * len(legend) + theme.gap() * bool(legend)
-    picture = QPixmap(QSize(plot.width(), height) * shot.devicePixelRatio())
-    picture.setDevicePixelRatio(shot.devicePixelRatio())
-    picture.fill(theme.paper())
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.drawPixmap(0, 0, shot)
-        for place, entry in enumerate(legend):
-            area = QRectF(step, plot.height() + place * step, plot.width() - 2 * step, step)
-            _draw_entry(painter, area, *entry)
-    return picture
-
-
-def export_buttons(
-    plot: QWidget,
-    stem: str,
-    table: Callable[[], Iterable[Sequence[object]]],
-    legend: Callable[[], Legend] = tuple,
-) -> list[QToolButton]:
-    def save_picture() -> None:
-        if path := dialogs.choose_target(plot, "Save the plot", Path(f"{stem}.png")):
-            buffer = QBuffer()
-            with_legend(plot, legend()).save(buffer, "PNG")
-            with dialogs.reporting(plot), replacing(path) as file:
-                file.write(buffer.data().data())
-
-    def save_numbers() -> None:
-        if path := dialogs.choose_target(plot, "Save the plot's numbers", Path(f"{stem}.csv")):
-            with dialogs.reporting(plot):
-                write_csv(path, table())
-
-    return [
-        tool("image", "Save PNG", save_picture, "Save the plot as a PNG picture.", f"{stem}-png"),
-        tool("table", "Save CSV", save_numbers, "Save the numbers as a CSV table.", f"{stem}-csv"),
-    ]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -27,7 +27,6 @@ from rbf_desktop.ui.look.icons import give_icon
 CENTER = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 STRETCH = None
-_TINY = 0.7  # of the font's size
 DELETE_KEYS = ("Del", "Backspace")
 
 Item = QWidget | QLayout | None
@@ -66,11 +65,21 @@ def make_elastic(widget: QWidget, least_lines: float) -> None:
     widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
 
 
+def as_markup(text: str) -> str:
+    """For a tooltip or a dialog, which would guess at markup. It also makes the text wrap."""
+    return f"<p>{escape(text)}</p>"
+
+
+def _control_key() -> str:
+    """As this system writes it: on macOS, Qt's Ctrl is ⌘."""
+    return QKeySequence("Ctrl+A").toString(QKeySequence.SequenceFormat.NativeText)[:-1]
+
+
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
     """Name a control for screen readers, and explain it in a tooltip."""
     widget.setAccessibleName(name.replace("&", ""))
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<p>{escape(tip)}</p>" if tip else "")  # rich text wraps
+    widget.setToolTip(as_markup(tip.replace("Ctrl+", _control_key())) if tip else "")
 
 
 def on_keys(widget: QWidget, keys: Sequence[str], action: Callable[[], object]) -> None:
@@ -165,37 +174,6 @@ def shrinkable(widget: QWidget, least_lines: float = 3.0) -> None:
     theme.follow(widget, lambda: widget.setMinimumWidth(theme.lines(least_lines)))
 
 
-def write(
-    painter: QPainter,
-    area: QRectF,
-    text: str,
-    size: float = 1.0,
-    color: QColor | None = None,
-    bold: bool = False,
-    align: Qt.AlignmentFlag = CENTER,
-) -> None:
-    """One line. Where it is too long, it shrinks a little and then ends in an ellipsis."""
-    font = theme.font(size, bold)
-    needed = QFontMetricsF(font).horizontalAdvance(text)
-    if needed > area.width():
-        font = theme.font(max(size * 0.97 * area.width() / needed, min(size, _TINY)), bold)
-        text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.setFont(font)
-    painter.setPen(color or theme.ink())
-    painter.drawText(area, align | Qt.TextFlag.TextDontClip, text)
-
-
-def paragraph(painter: QPainter, area: QRectF, text: str, color: QColor | None = None) -> None:
-    painter.setFont(theme.font(theme.SMALL))
-    painter.setPen(color or theme.muted())
-    painter.drawText(area, LEFT | Qt.TextFlag.TextWordWrap, text)
-
-
-def square_in(area: QRectF) -> QRectF:
-    side = min(area.width(), area.height())
-    return QRectF(area.center().x() - side / 2, area.center().y() - side / 2, side, side)
-
-
 def choice(name: str, tip: str, options: dict[str, Any]) -> QComboBox:
     """`options` maps each text to its `currentData`."""
     widget = QComboBox()
@@ -216,30 +194,3 @@ class Bar(QProgressBar):
     def report(self, fraction: float, text: str) -> None:
         self.setValue(round(1000 * fraction))
         self.setFormat(text)
-
-
-class Painted(QWidget):
-    """A widget that draws itself in `draw`."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.setPen(theme.ink())
-            self.draw(painter)
-
-    def draw(self, painter: QPainter) -> None:
-        raise NotImplementedError
-
-    def draw_card(self, painter: QPainter, hint: str = "", area: QRectF | None = None) -> None:
-        """A sheet of paper, with a hint where there is nothing else to show."""
-        area = QRectF(self.rect()) if area is None else area
-        painter.save()
-        painter.setPen(theme.accent() if self.hasFocus() else theme.faint())
-        painter.setBrush(theme.paper())
-        painter.drawRoundedRect(
-            area.adjusted(0.5, 0.5, -0.5, -0.5), theme.lines(0.4), theme.lines(0.4)
-        )
-        painter.setPen(theme.muted())
-        painter.drawText(area.adjusted(12, 0, -12, 0), CENTER | Qt.TextFlag.TextWordWrap, hint)
-        painter.restore()

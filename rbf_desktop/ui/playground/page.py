@@ -15,7 +15,8 @@ from rbf_desktop.engine.fitting import CLOSED_FORM, GRADIENT
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look.icons import show_icon
 from rbf_desktop.ui.look.number_field import NumberField
-from rbf_desktop.ui.look.plots import LegendRow, Look, Plot, export_buttons
+from rbf_desktop.ui.look.plot_export import export_buttons
+from rbf_desktop.ui.look.plots import LegendRow, Look, Plot
 from rbf_desktop.ui.look.widgets import (
     STRETCH,
     button,

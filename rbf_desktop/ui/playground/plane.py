@@ -10,7 +10,8 @@ from rbf_desktop.engine.backprop import SigmoidNetwork
 from rbf_desktop.engine.network import Network
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import Painted, describe, make_elastic, square_in
+from rbf_desktop.ui.look.painting import Painted, square_in
+from rbf_desktop.ui.look.widgets import describe, make_elastic
 
 _GRID = 96
 _GRIP = 0.7  # lines

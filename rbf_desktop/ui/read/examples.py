@@ -23,16 +23,8 @@ from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.ink_painting import draw_row, round_pen, smooth_path
 from rbf_desktop.ui.look.page_painting import draw_frame
-from rbf_desktop.ui.look.widgets import (
-    Painted,
-    button,
-    caption,
-    column,
-    describe,
-    make_elastic,
-    row,
-    write,
-)
+from rbf_desktop.ui.look.painting import Painted, write
+from rbf_desktop.ui.look.widgets import button, caption, column, describe, make_elastic, row
 
 if TYPE_CHECKING:
     from rbf_desktop.ui.common.pictures import Shown
@@ -157,11 +149,17 @@ class PageCard(_Card):
         super().__init__("An example page")
         self.shown: Shown | None = None
         self.worker = Worker(self)
+        self._note = "reading…"
+        self.worker.failed.connect(self._give_up)
         self._picture = QImage(str(resources.EXAMPLE_PAGE))
 
     def read(self) -> None:
         if self.shown is None and not self.worker.busy:
             self.worker.start(_read_page(), self._receive)
+
+    def _give_up(self, reason: str) -> None:
+        self._note = reason
+        self.update()
 
     def _receive(self, shown: "Shown") -> None:
         self.shown = shown
@@ -177,7 +175,7 @@ class PageCard(_Card):
         painter.drawImage(area, self._picture.scaledToWidth(width, smooth))
         self.draw_arrow(painter, left, right)
         if self.shown is None or not self.shown.reading.tables:
-            write(painter, right, "reading…", theme.SMALL, theme.muted())
+            write(painter, right, self._note, theme.SMALL, theme.muted())
             return
         for symbol in self.shown.reading.symbols:
             draw_frame(painter, view, symbol, selected=False)

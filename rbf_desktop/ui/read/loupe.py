@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.page_painting import draw_frame, rectangle, view_of
-from rbf_desktop.ui.look.widgets import Painted, describe
+from rbf_desktop.ui.look.painting import Painted
+from rbf_desktop.ui.look.widgets import describe
 
 _FILLED = 0.55  # of the height, by the row's symbols
 

@@ -8,12 +8,13 @@ from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import own_symbols
+from rbf_desktop.model.alphabet import own_symbols, spoken
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.ui.look import theme
-from rbf_desktop.ui.look.widgets import LEFT, Index, describe, make_elastic, write
+from rbf_desktop.ui.look.painting import write
+from rbf_desktop.ui.look.widgets import LEFT, Index, describe, make_elastic
 
 _SIZE = 7.2, 3.9  # lines
 _SHOWN = 3
@@ -26,7 +27,7 @@ class Card(NamedTuple):
 
     @property
     def title(self) -> str:
-        return "no symbol" if self.name == UNKNOWN else self.name
+        return spoken(self.name)
 
 
 def cards_of(recognizer: Recognizer) -> list[Card]:

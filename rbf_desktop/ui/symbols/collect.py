@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
@@ -33,7 +34,8 @@ from rbf_desktop.ui.look.widgets import (
 )
 
 _USUAL_ROUNDS = 5
-_WORD = re.compile(r'"([^"]+ [^"]+)"|(\S+)')  # a name with a space stands in quotes
+# A name with a space stands in quotes. A lone quote is a name too.
+_WORD = re.compile(r'(?<!\S)"(\S[^"]* [^"]*(?<=\S))"(?!\S)|(\S+)')
 
 
 class Collector(QFrame):
@@ -124,6 +126,12 @@ class Collector(QFrame):
             return
         (lesson,) = workspace.recognizer.lessons_for(workspace.ink, [workspace.prompt])
         lesson = replace(lesson, writer=writer_name(self.writer.text()))
+        for other in workspace.document.lessons:
+            if other.label != lesson.label and np.array_equal(other.image, lesson.image):
+                workspace.noticed.emit(
+                    f"That is just how {other.label} looks. Draw it another way."
+                )
+                return
         workspace.change_lessons([lesson], (), f"Kept a drawing of {lesson.label}.")
         if lesson in workspace.document.lessons:
             self._advance([lesson])

@@ -9,17 +9,15 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QPushButton, QWidget
 
-from rbf_desktop import limits
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.alphabet import own_symbols, symbol_name
 from rbf_desktop.model.editing import renamed
-from rbf_desktop.model.lessons import Lesson, writer_name
+from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.settings import preset
-from rbf_desktop.recognition.examples import lessons_from
-from rbf_desktop.runtime.progress import Steps, within
+from rbf_desktop.recognition.examples import read_examples
 from rbf_desktop.storage.datasets.dataset import lesson_images
-from rbf_desktop.storage.datasets.drawings import read_drawings, write_lessons
+from rbf_desktop.storage.datasets.drawings import write_lessons
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
@@ -53,28 +51,15 @@ _EMPTY = "This alphabet has no symbols yet. Collect some, or draw one and type i
 _HOW = "Each example counts at once. Training on them reads other drawings better."
 
 
-def _read_examples(paths: Sequence[Path]) -> Steps[list[Lesson]]:
-    """Where several files name no writers, each file is one."""
-    lessons: list[Lesson] = []
-    for index, path in enumerate(paths):
-        start, middle, stop = ((index + part) / len(paths) for part in (0, 0.5, 1))
-        drawings = yield from within(read_drawings(path), start, middle, "importing")
-        limits.check(len(lessons) + len(drawings.texts), limits.LESSONS, "examples")
-        own = yield from within(lessons_from(drawings), middle, stop, "importing")
-        stand_in = f"{path.parent.name}/{path.stem}" if len(paths) > 1 else ""
-        lessons += [replace(one, writer=one.writer or writer_name(stand_in)) for one in own]
-    return lessons
-
-
 class SymbolsPanel(QWidget):
     def __init__(
         self,
         workspace: Workspace,
         trainer: Trainer,
-        start_from: Callable[[bool], object],
+        open_built_in: Callable[[], object],
+        open_blank: Callable[[], object],
         focus_canvas: Callable[[], object],
     ) -> None:
-        """`start_from` opens the built-in alphabet, or with False the one made from nothing."""
         super().__init__()
         self._workspace, self._trainer = workspace, trainer
         self._chosen: str | None = None
@@ -97,8 +82,8 @@ class SymbolsPanel(QWidget):
             self.start, "Start from", "Each of the two keeps its examples while you use the other."
         )
         menu = QMenu(self.start)
-        menu.addAction("The built-in digits and signs", partial(start_from, True))
-        menu.addAction("Nothing: an alphabet of your own", partial(start_from, False))
+        menu.addAction("The built-in digits and signs", open_built_in)
+        menu.addAction("Nothing: an alphabet of your own", open_blank)
         self.start.setMenu(menu)
         self.add = button(
             "Add…", self._add, "Name a new symbol, and draw it a few times.", icon="plus"
@@ -175,6 +160,8 @@ class SymbolsPanel(QWidget):
         for signal in (self.importer.changed, trainer.worker.changed):
             signal.connect(self._enable)
         workspace.model_changed.connect(self._refresh)
+        workspace.replaced.connect(self.importer.cancel)
+        workspace.replaced.connect(self.collector.stop)
         workspace.reading_changed.connect(self._enable_undo)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -204,7 +191,9 @@ class SymbolsPanel(QWidget):
         card, lessons = self.cards.current, self._workspace.document.lessons
         is_busy = self.importer.busy or self._trainer.worker.busy
         for widget in (self.rename, self.merge, self.remove):
-            widget.setEnabled(card is not None)
+            widget.setEnabled(
+                card is not None and not is_busy
+            )  # a run would bring the old name back
         for widget in (self.move_to, self.delete):
             widget.setEnabled(self.examples.selectionModel().hasSelection())
         self.export.setEnabled(bool(lessons))
@@ -214,7 +203,7 @@ class SymbolsPanel(QWidget):
         self._enable_undo()
 
     def _enable_undo(self) -> None:
-        self.undo.setEnabled(self._workspace.can_undo_lesson)
+        self.undo.setEnabled(bool(self._workspace.history.lesson_edits))
 
     def _ask_name(self, answer: str | None) -> str | None:
         with dialogs.reporting(self):
@@ -255,7 +244,7 @@ class SymbolsPanel(QWidget):
             self._workspace.change_lessons(moved, (), f"{verb}: {card.title} is {name} now.", run)
 
     def _delete_symbol(self) -> None:
-        if card := self.cards.current:
+        if (card := self.cards.current) and self.remove.isEnabled():
             run = self._with_name(card.name, UNKNOWN)
             self._workspace.change_lessons((), card.examples, f"Deleted {card.title}.", run)
 
@@ -263,7 +252,7 @@ class SymbolsPanel(QWidget):
         """A symbol that the network was trained on must change there too."""
         model = self._workspace.recognizer.model
         is_trained = old in model.classes and old != UNKNOWN
-        return self._trainer.keep(renamed(model, old, new)) if is_trained else None
+        return self._trainer.add_edited(renamed(model, old, new)) if is_trained else None
 
     def _selected(self) -> list[Lesson]:
         card = self.cards.current
@@ -298,7 +287,7 @@ class SymbolsPanel(QWidget):
                 lessons, (), f"Imported {counted(len(lessons), 'example')}."
             )
 
-        self.importer.start(_read_examples(paths), add)
+        self.importer.start(read_examples(paths, self._workspace.document.lessons), add)
 
     def _export(self) -> None:
         if path := dialogs.choose_target(self, "Export the examples", Path("examples.jsonl")):

@@ -40,7 +40,7 @@ def summary(run: Run) -> str:
         "moving centers" if value is True else f"{words.get(name, name)} {value}".strip()
         for name, value in changed.items()
     ]
-    parts += [] if run.seconds else ["symbols edited"]
+    parts += ["symbols edited"] if run.is_edited else []
     return ", ".join([*parts, settings.preset] if run.swept else [settings.preset, *parts])
 
 
@@ -104,10 +104,7 @@ class Curves(QWidget):
         self._show(SETTING)
         self.legend = ()
         if runs:
-            field, records = SWEEPS[runs[0].swept][0], [run.record for run in runs]
-            x = np.array(
-                [r.samples if field == "samples" else getattr(r.settings, field) for r in records]
-            )
+            x, records = np.array([run.swept_value for run in runs]), [run.record for run in runs]
             self.sweep.against(runs[0].swept, log=bool(x.min() > 0))
             curves = [
                 (_TRAINING, "on its training samples", [r.training_error or 0 for r in records])

@@ -1,11 +1,10 @@
 """The Train page."""
 
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from rbf_desktop.model.settings import PRESETS, RANGES, SWEEPS
 from rbf_desktop.training.sweep import sweep_settings
@@ -52,12 +51,16 @@ class TrainPanel(QWidget):
         self.train = main_button(
             "Train", self.start, "Train a new model. You can keep drawing.", "train", "lightning"
         )
-        self.advanced = button(
-            "Settings", partial(self._unfold, True), "Change the preset's settings.", icon="sliders"
+        # One of these two parts shows at a time, which leaves room for the plots.
+        self.advanced: QPushButton = button(
+            "Settings",
+            lambda: self.experiment.setChecked(False),
+            "Change the preset's settings.",
+            icon="sliders",
         )
-        self.experiment = button(
+        self.experiment: QPushButton = button(
             "Experiment",
-            partial(self._unfold, False),
+            lambda: self.advanced.setChecked(False),
             "Train once for each value of a setting.",
             icon="flask",
         )
@@ -128,10 +131,6 @@ class TrainPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.runs.show()
-
-    def _unfold(self, settings: bool) -> None:
-        """One at a time, which leaves room for the plots."""
-        (self.experiment if settings else self.advanced).setChecked(False)
 
     def _choose_preset(self, name: str) -> None:
         self.form.show_preset(name)

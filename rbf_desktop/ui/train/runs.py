@@ -1,7 +1,5 @@
 """The latest training runs: their curves, and a table."""
 
-from html import escape
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -16,9 +14,11 @@ from rbf_desktop.storage.models.report import run_rows
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.trainer import Trainer
 from rbf_desktop.ui.look import dialogs, theme
-from rbf_desktop.ui.look.plots import SYMBOLS, export_buttons
+from rbf_desktop.ui.look.plot_export import export_buttons
+from rbf_desktop.ui.look.plots import SYMBOLS
 from rbf_desktop.ui.look.widgets import (
     DELETE_KEYS,
+    as_markup,
     button,
     choice,
     column,
@@ -116,7 +116,7 @@ class RunsView(QWidget):
     def _follow_run(self) -> None:
         """A run of a sweep brings up its sweep, and any other its curves."""
         run = self._current()
-        self._set_against(bool(run and run.sweep))
+        self._set_against(bool(run and run.sweep_id))
         self._plot()
 
     def _set_against(self, setting: bool) -> None:
@@ -126,8 +126,8 @@ class RunsView(QWidget):
 
     def _plot(self) -> None:
         current, against = self._current(), self.against.currentData()
-        sweep = current.sweep if current else ""
-        family = [run for run in self._shown if run.sweep == sweep]
+        sweep = current.sweep_id if current else ""
+        family = [run for run in self._shown if run.sweep_id == sweep]
         if against == SETTING:
             self.curves.show_sweep(family if sweep else [])
             return
@@ -144,7 +144,7 @@ class RunsView(QWidget):
         if self.against.currentData() == SETTING:
             self._set_against(False)
             self.curves.show_runs(
-                [run for run in self._shown if not run.sweep][-_MOST_CURVES:], EPOCHS
+                [run for run in self._shown if not run.sweep_id][-_MOST_CURVES:], EPOCHS
             )
         self.curves.show_live(self._trainer.next_number - 1, self._trainer.live)
 
@@ -160,7 +160,7 @@ class RunsView(QWidget):
         tip = f"{cells[1]}. {run.units:,} centers; {record.verdict}."
         for place, text in enumerate(cells):
             item = QTableWidgetItem(text)
-            item.setToolTip(f"<p>{escape(tip)}</p>")
+            item.setToolTip(as_markup(tip))
             if place == 0:
                 item.setForeground(theme.series(look.color))
             elif place > 1:

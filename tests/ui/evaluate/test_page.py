@@ -12,14 +12,14 @@ def test_evaluate_from_cell_to_digit_to_explanation(user, small, small_file):
     user.wait_for(panel.worker)
     expected = drain(evaluate(small))
     assert f"misread {expected.errors:,} of 10,000" in panel.headline.text()
-    assert panel.digits.model().rowCount() == expected.errors
+    assert panel.samples.model().rowCount() == expected.errors
     mistakes = expected.confusion[:, :10] * (1 - np.eye(10, dtype=int))
     label, answer = map(int, np.unravel_index(mistakes.argmax(), mistakes.shape))
     user.click_item(panel.matrix, label, answer)
-    assert panel.digits.model().rowCount() == mistakes.max()
+    assert panel.samples.model().rowCount() == mistakes.max()
     assert panel.matrix.item(label, answer).background() != panel.matrix.item(0, 0).background()
-    assert panel.digits.model().index(0).data() == f"{label} read as {answer}"
-    user.click_item(panel.digits, 1)
+    assert panel.samples.model().index(0).data() == f"{label} read as {answer}"
+    user.click_item(panel.samples, 1)
     assert user.answer == str(answer)
     assert user.tab("Explain").case.symbol.symbol == str(answer)
     user.window.commands["builtin"].trigger()

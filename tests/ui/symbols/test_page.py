@@ -137,3 +137,41 @@ def test_training_asks_before_it_forgets_symbols(user):
     user.click(panel.with_digits)
     user.click(panel.train)
     assert (user.questions, user.window.trainer.worker.busy) == (1, False)
+
+
+def test_a_typed_name_is_not_completed_to_another(user):
+    for shape, text in (("A", "A"), ("π", "star"), ("三", "b")):
+        name(user, shape, text)
+    panel = user.tab("Symbols")
+    for user.text in "as":
+        choose(user, panel, "b")
+        user.click(panel.merge)
+        assert user.answer == user.text
+        user.click(panel.undo)
+
+
+def test_a_run_never_lands_in_another_model(user):
+    panel = user.tab("Symbols")
+    user.window.files.open_blank()
+    collect(user, panel, "一 口", 1, "")
+    user.click(panel.train)
+    user.window.files.open_built_in()
+    user.wait_for(user.window.trainer.worker)
+    assert (user.workspace.document.name, len(user.window.trainer.runs)) == ("Built-in model", 1)
+
+
+def test_exported_points_stay_small_and_come_back_once(user, tmp_path):
+    user.draw("2,5")
+    user.workspace.teach_text("2,5")
+    panel, before, user.file = (
+        user.tab("Symbols"),
+        user.workspace.document.lessons,
+        tmp_path / "e.jsonl",
+    )
+    user.click(panel.export)
+    for _ in range(2):
+        user.drop(user.file)
+        user.wait_for(panel.importer)
+        sizes = [one.image.sum() for one in user.workspace.document.lessons]
+        assert sizes == pytest.approx([one.image.sum() for one in before], rel=0.15)
+        user.window.files.open_blank()

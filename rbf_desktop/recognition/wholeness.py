@@ -18,6 +18,11 @@ _NEIGHBOURS = 4
 _SIDEWAYS = 3.0  # a gap beside a mark counts for so much more than one above it
 _WHOLE, _CLEAR = 0.28, 0.55  # from the first wholeness on, ink may be a symbol
 _AS_WHOLE = 0.7
+_NARROWEST = 0.6  # of the row's height: a thinner symbol counts as much
+_MOST_OVERLAP = 0.5  # of a roomy blank
+_FLOOR = 0.03  # a lower wholeness tells no more
+_MOST_PARTS = 4
+_MARKS_TOGETHER = 256
 # In log-odds.
 _BY_WHOLENESS = 6.0  # times its logarithm, for a symbol as wide as its row is high
 _BY_OUTPUT = 14.0
@@ -75,7 +80,7 @@ def _clusters(marks: Sequence[Mark]) -> list[list[int]]:
     """By single linkage: each is two earlier ones, the closest first."""
     left, top, right, bottom = np.array([mark.box for mark in marks], float).T
     links = []
-    for rows in blocks(len(marks), 256):
+    for rows in blocks(len(marks), _MARKS_TOGETHER):
         across = np.maximum(left[rows, None] - right, left - right[rows, None]).clip(0)
         down = np.maximum(top[rows, None] - bottom, top - bottom[rows, None]).clip(0)
         gaps = np.hypot(_SIDEWAYS * across, down)
@@ -96,16 +101,16 @@ def alphabet_scores(judge: Judge, lattice: Lattice, outputs: Array) -> tuple[Arr
     Every cut costs something, so a symbol whose parts are symbols too stays whole.
     """
     widths = (lattice.boxes[:, 2] - lattice.boxes[:, 0]) / lattice.height
-    weights = _BY_WHOLENESS * widths.clip(0.6, None)[:, None]
+    weights = _BY_WHOLENESS * widths.clip(_NARROWEST, None)[:, None]
     best = outputs[:, judge.own].max(axis=1, keepdims=True, initial=0)
-    whole = np.log(wholeness(judge, outputs) + 0.03)[:, None]
+    whole = np.log(wholeness(judge, outputs) + _FLOOR)[:, None]
     unknown = np.log(np.maximum(outputs, _NO_SYMBOL))
     fits = np.where(judge.own, weights * whole + _BY_OUTPUT * (outputs - best), weights * unknown)
     pieces = lattice.pieces
     severs = [
         first > 0 and pieces[first].whole is pieces[first - 1].whole for first in lattice.firsts
     ]
-    tightness = 1 - (lattice.blanks[lattice.firsts] / _ROOMY).clip(-0.5, 1)
+    tightness = 1 - (lattice.blanks[lattice.firsts] / _ROOMY).clip(-_MOST_OVERLAP, 1)
     cuts = _LEAST_CUT + _TIGHT_CUT * tightness + _CUT_THROUGH_INK * np.array(severs)
     return fits - (cuts * (lattice.firsts > 0))[:, None], np.full((len(outputs), 2), _SKIP)
 
@@ -114,7 +119,7 @@ def among_digits(judge: Judge, lattice: Lattice, outputs: Array, symbols: Array)
     """The log-odds of `symbols`, in which a clear own symbol outbids any other use of its ink."""
     clarity = ((wholeness(judge, outputs) - _WHOLE) / (_CLEAR - _WHOLE)).clip(0, 1)
     parts = np.array([len({id(piece.whole) for piece in group}) for group in lattice.groups])
-    gain = clarity * _FOR_EACH_PART * np.minimum(parts, 4)
+    gain = clarity * _FOR_EACH_PART * np.minimum(parts, _MOST_PARTS)
     best = outputs[:, judge.own].max(axis=1, keepdims=True)
     level = symbols.max(axis=1) + gain
     raised = level[:, None] + _BY_OUTPUT * (outputs - best)
