@@ -14,16 +14,17 @@ from rbf_desktop.runtime.arrays import Array
 Alphabet = tuple[str, ...]
 
 _PLACES = {name: place for place, name in enumerate((*DIGITS, *SIGNS))}
+_TYPESET = str.maketrans("−\xa0", "- ")
 _STAND_INS = {"*": "×", "x": "×", "%": "÷"}
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?([eE][-+]?[0-9]{1,2})?|[0-9]+\.")
 _MISSING = re.compile(r"-?inf(inity)?|nan|null|n/a|#.{2,}[!?]|#n/a", re.IGNORECASE)
 
 
 def symbol_name(label: object) -> str:
-    """A text stays as it is, but for a typesetter's minus. A number must be whole."""
+    """A text stays as it is, but for a typesetter's minus and space. A number must be whole."""
     if not isinstance(label, str):
         return cell_name(label)
-    name = unicodedata.normalize("NFC", label).strip().replace("−", "-")
+    name = unicodedata.normalize("NFC", label).strip().translate(_TYPESET)
     if not name:
         raise RBFError("the label is missing")
     limits.check(len(name), limits.NAME_CHARACTERS, "characters in a symbol's name")
@@ -45,6 +46,10 @@ def cell_name(label: object) -> str:
     if not number.is_integer():
         raise RBFError(f"the label {name} is not a whole number")
     return str(int(number))
+
+
+def is_word(name: str) -> bool:
+    return len(name) > 1 and len(_characters(name)) > 1
 
 
 def spoken(name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from rbf_desktop.ink.pieces import Box, Strokes, enclose
+from rbf_desktop.model.alphabet import is_word
 from rbf_desktop.runtime.arrays import Array
 
 SURE = 0.9  # the confidence from which an answer counts as sure
@@ -22,6 +23,7 @@ class SymbolReading:
     box: Box  # left, top, right, bottom, in the units of the strokes or the picture's pixels
     image: Array = field(compare=False, repr=False)  # the 28×28 that the network saw
     strokes: Strokes = field(compare=False, repr=False)
+    no_symbol: float = 0.0  # the output for ink that is none of the alphabet
     spaced: bool = False  # whether a space stands before it
     taught: bool = False  # whether this very ink is one of the lessons
     corrected: bool = False  # whether the user typed it
@@ -41,7 +43,14 @@ class DigitReading(SymbolReading):
 
 
 def text_of(symbols: Iterable[SymbolReading]) -> str:
-    return "".join(f" {one.symbol}" if one.spaced else one.symbol for one in symbols).lstrip(" ")
+    """A name of several characters is set apart, or it would run into its neighbours."""
+    parts, after_word = [], False
+    for one in symbols:
+        parts.append(
+            f" {one.symbol}" if one.spaced or after_word or is_word(one.symbol) else one.symbol
+        )
+        after_word = is_word(one.symbol)
+    return "".join(parts).lstrip(" ")
 
 
 @dataclass(frozen=True)

@@ -21,8 +21,8 @@ RANGES: dict[str, tuple[float, float]] = {
 
 # By the name that users see: the field, and values that reach from underfitting to overfitting.
 SWEEPS: dict[str, tuple[str, tuple[float, ...]]] = {
-    "centers": ("centers", (10, 30, 100, 200, 400, 700, 1000)),
     "width": ("width", (0.1, 0.2, 0.4, 1.0, 3.0, 10.0, 30.0)),
+    "centers": ("centers", (10, 30, 100, 200, 400, 700, 1000)),
     "regularization": ("ridge", (1e-6, 1e-4, 0.01, 0.1, 1.0, 10.0, 100.0)),
     "samples": ("samples", (30, 100, 300, 1000, 3000, 10_000, 30_000)),
 }

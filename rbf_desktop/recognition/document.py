@@ -81,6 +81,10 @@ class Document:
     def modified(self) -> bool:
         return bool(self.run or changes_between(self._saved.lessons, self.lessons))
 
+    @property
+    def unsaved_lessons(self) -> int:
+        return sum(map(bool, changes_between(self._saved.lessons, self.lessons).values()))
+
     def use(self, run: Run | None) -> None:
         """Take a newly trained model, or with None the saved one. The lessons carry over."""
         self.recognizer = Recognizer(run.model if run else self._saved.model, self.lessons)

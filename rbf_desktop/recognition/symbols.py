@@ -22,6 +22,7 @@ _OWN_DOUBT = 0.5  # the share of a model's own doubt about a shape that the latt
 def symbol_reading(judge: Judge, name: str, outputs: Array, **fields: Any) -> SymbolReading:
     """A DigitReading if `name` is a digit."""
     values = tuple(outputs[: len(judge.alphabet)].tolist())
+    fields["no_symbol"] = float(outputs[len(values) : len(values) + 1].sum())
     if name not in DIGITS:
         return SymbolReading(symbol=name, outputs=values, **fields)
     others = (pair for pair in zip(values, judge.alphabet[:10], strict=False) if pair[1] != name)

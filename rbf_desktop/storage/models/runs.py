@@ -66,6 +66,8 @@ class Run:
 
     @property
     def name(self) -> str:
+        if self.is_edited:
+            return f"Run {self.number}, edited" if self.number else "Edited model"
         return f"Run {self.number} ({self.record.settings.preset})"
 
     @cached_property
@@ -127,8 +129,8 @@ class RunStore:
 
 
 def surplus(runs: Sequence[Run], in_use: Run | None) -> list[Run]:
-    """Those that must make room: the runs of earlier sweeps, and only then the oldest others."""
+    """Those that must make room: edits and earlier sweeps, and only then the oldest others."""
     latest = runs[-1].sweep_id if runs else ""
     others = [run for run in runs[:-1] if run is not in_use]
-    others.sort(key=lambda run: not run.sweep_id or run.sweep_id == latest)
+    others.sort(key=lambda run: not run.is_edited and run.sweep_id in ("", latest))
     return others[: max(len(runs) - limits.KEPT_RUNS, 0)]

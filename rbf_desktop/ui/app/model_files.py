@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
+from rbf_desktop.model.numbers import counted
 from rbf_desktop.recognition.document import Document, FileChanged, Keep, blank_file
 from rbf_desktop.storage.models.journal import Journal, orphans
 from rbf_desktop.storage.models.model_file import SUFFIX, is_model_file
@@ -36,7 +37,7 @@ def last_document(home: Path, settings: QSettings, runs: list[Run]) -> tuple[Doc
         if run.id == settings.value("run", ""):
             try:
                 document.use(run)
-                notice = notice or f"Restored {run.name}, which is not saved yet."
+                notice = f"Restored {run.name}, which is not saved yet. {notice}"
             except RBFError as error:
                 notice = f"{run.name} could not be restored: {error}"
     return document, notice
@@ -50,6 +51,8 @@ def _about_lessons(home: Path, document: Document) -> str:
         )
     if document.path and orphans(home, document.path):
         return f"The model that was in this file before has unsaved lessons: see {_RECOVER}."
+    if unsaved := document.unsaved_lessons:
+        return f"Your {counted(unsaved, 'unsaved lesson')} came back too: see the Symbols page."
     return ""
 
 

@@ -69,6 +69,7 @@ class MainWindow(QMainWindow):
         self.workspace.opened.connect(self._show_pictures)
         self.workspace.may_drop = self._may_drop_corrections
         self.workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, 6000))
+        self.appearance.noticed.connect(self.workspace.noticed)
         self.workspace.failed.connect(lambda text: dialogs.warn(self, text))
         self._show_model()
 

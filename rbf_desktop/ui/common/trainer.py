@@ -36,6 +36,7 @@ class Trainer(QObject):
         self.is_sweeping = False
         self._part = 0, 1  # the job under way, of so many
         self.worker = Worker(self)
+        workspace.replaced.connect(lambda: self.said.emit(f"{workspace.document.name} is open."))
         self.worker.progressed.connect(self._report)
         self.worker.measured.connect(lambda point: self.live.append((point, self.worker.seconds)))
         self.worker.failed.connect(lambda why: self._abandon("failed", f"Training failed: {why}."))
@@ -55,7 +56,7 @@ class Trainer(QObject):
                 self._add(*outcome)
             if done == len(steps):
                 self.progressed.emit(1, f"{done} runs done")
-                self.said.emit("Where the two errors part, the network memorizes its samples.")
+                self.said.emit(_moral([run for run in self.runs if run.sweep_id == key]))
                 return
             self._part = done + 1, len(steps) + 1
             job = self._as_run(sweep.run(steps[done]), key, name)
@@ -82,8 +83,8 @@ class Trainer(QObject):
 
     def add_edited(self, model: Model) -> Run:
         """For a model that was edited, so that it is as safe as one that was trained."""
-        run = replace(Run.of(self.next_number, model, Timing(0.0)), is_edited=True)
-        self.next_number += 1
+        before = self._workspace.document.run
+        run = replace(Run.of(before.number if before else 0, model, Timing(0.0)), is_edited=True)
         self._add(run, _store(run, self._store))
         return run
 
@@ -127,6 +128,14 @@ class Trainer(QObject):
         self.runs_changed.emit()
         self.progressed.emit(0, outcome)
         self.said.emit(f"{reason} The open model is unchanged.")
+
+
+def _moral(runs: list[Run]) -> str:
+    best = min(
+        (run for run in runs if run.record.held_out), key=lambda run: run.record.error, default=None
+    )
+    lowest = f"Unseen samples are read best at {best.swept_value:g}. " if best else ""
+    return f"{lowest}Where the two errors lie apart, the network memorizes: that is overfitting."
 
 
 def _stored(

@@ -281,8 +281,10 @@ class Workspace(QObject):
 
     def _travel(self, step: Callable[[], None]) -> None:
         self.pictures.cancel()
+        before = self.recognizer
         step()
         self._read()
+        self.noticed.emit("" if self.recognizer is before else "The lessons are as they were.")
 
     def _apply(self, edit: Edit) -> Edit:
         """Returns the edit that reverses this one."""

@@ -24,6 +24,7 @@ class AnswerPanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
+        self._is_doubtful = False  # of what it shows
         self.answer, self.result, self.verdict = label(), label(), label(role="caption")
         self.answer.setObjectName("answer")
         self.answer.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -47,7 +48,6 @@ class AnswerPanel(QWidget):
 
     def _restyle(self) -> None:
         self._top.setFixedHeight(theme.lines(3.2))
-        self.verdict.setFixedWidth(theme.lines(7.5))
         self._refresh()
         self._fit_answer()
 
@@ -69,13 +69,17 @@ class AnswerPanel(QWidget):
             self.answer.setText(texts[0])
             self.result.setText(texts[1])
             self._fit_answer()
-        is_doubtful = bool(reading.rows) and not reading.sure
+        is_doubtful = self._is_doubtful = not all(
+            one.sure for one in (own_row if is_long else reading.symbols)
+        )
         is_false = result is not None and result.holds is False
         _tint(self.answer, theme.contrast() if is_doubtful else theme.ink())
         _tint(self.result, theme.contrast() if is_doubtful or is_false else theme.accent())
-        if self.answer.font().italic() != is_doubtful:
-            self._fit_answer()
         self.verdict.setText(self._verdict())
+        width = max(self.verdict.sizeHint().width(), theme.lines(7.5))
+        if self.answer.font().italic() != is_doubtful or width != self.verdict.width():
+            self.verdict.setFixedWidth(width)
+            self._fit_answer()
         self.outputs.present(self._workspace.recognizer.alphabet, symbol)
         for teacher in (self.name, self._whole):
             teacher.setEnabled(symbol is not None)
@@ -92,12 +96,12 @@ class AnswerPanel(QWidget):
         percent = f"{min(math.floor(100 * symbol.confidence), 99)}%"
         if not symbol.sure:
             other = spoken(symbol.alternative)
-            return f"not sure ({percent})\n{symbol.symbol} or maybe {other}"
+            return f"not sure ({percent})\n{symbol.symbol:.12} or maybe {other:.12}"
         if len(symbols) == 1:
             return f"{percent} sure"
         doubts = sum(not other.sure for other in symbols)
         others = f"\nnot sure of {doubts} more" if doubts else ""
-        return f"{percent} sure of the {symbol.symbol}{others}"
+        return f"{percent} sure of the {symbol.symbol:.12}{others}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_answer()
@@ -114,7 +118,7 @@ class AnswerPanel(QWidget):
             room / (size.width() + share * beside.width()), self._top.height() / size.height(), 1
         )
         font = theme.font(max(_LARGEST_FONT * fit, 0.7), bold=True)
-        font.setItalic(bool(self._workspace.reading.rows) and not self._workspace.reading.sure)
+        font.setItalic(self._is_doubtful)
         self.answer.setFont(font)
         self.result.setFont(theme.font(max(_LARGEST_FONT * fit * share, 0.9)))
 

@@ -35,7 +35,7 @@ _PEN, _ERASER = 0.4, 0.9  # lines
 _TAP = 5.0  # a stroke within this many pixels is a dot
 _LOWEST_TO_TAP = 30.0
 _HINT = "Write a digit, a number or a sum here\n\nYou can also drop or paste a picture"
-_BLANK_HINT = "Draw a symbol here, and type its name"
+_OWN_HINT = "Draw one of your symbols here\n\nFor a new one, type its name"
 
 
 class Canvas(Painted):
@@ -187,7 +187,7 @@ class Canvas(Painted):
     def _hint(self) -> str:
         if self._workspace.prompt:
             return f"Draw “{self._workspace.prompt}” here, then press Enter"
-        return _HINT if self._workspace.recognizer.alphabet else _BLANK_HINT
+        return _OWN_HINT if self._workspace.recognizer.judge.is_own_alphabet else _HINT
 
     def _draw_reading(self, painter: QPainter, view: QTransform) -> None:
         workspace = self._workspace

@@ -21,7 +21,7 @@ class OnlyChooser(QComboBox):
         self.addItems([*_CHOICES, "Only these…"])
         self.setObjectName("only")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        shrinkable(self, 7.3)
+        shrinkable(self, 7.8)
         theme.follow(self, lambda: self.setMaximumWidth(theme.lines(10)))
         describe(
             self, "Symbols to read", "With fewer symbols to choose from, it makes fewer mistakes."

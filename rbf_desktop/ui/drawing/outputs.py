@@ -33,7 +33,7 @@ class OutputsView(Painted):
         for place, key in enumerate(self.keys):
             key.setProperty("role", "key")
             key.setCheckable(True)
-            key.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            key.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has these keys itself
             key.clicked.connect(partial(self._teach, place))
             describe(key, "Teach")
         describe(
@@ -124,8 +124,9 @@ class OutputsView(Painted):
         floor = area.bottom() - 0.2 * line
         painter.setFont(theme.font(0.75))
         painter.setPen(theme.muted())
-        for key, index in zip(self.keys, self.shown, strict=False):
-            output, wins = symbol.outputs[index], self._alphabet[index] == symbol.symbol
+        outputs = [*(symbol.outputs[index] for index in self.shown), symbol.no_symbol]
+        for key, name, output in zip(self.keys, self._names, outputs, strict=False):
+            wins = name == symbol.symbol
             height = (
                 min(max(output, -0.08), _HIGHEST) / _HIGHEST * (floor - area.top() - 0.8 * line)
             )

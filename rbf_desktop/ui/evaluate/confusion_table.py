@@ -11,6 +11,8 @@ from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.widgets import CENTER, as_markup, describe, make_elastic
 
+_FEW = 15  # symbols, which share the room without scrolling
+
 
 class ConfusionTable(QTableWidget):
     def __init__(self) -> None:
@@ -19,6 +21,7 @@ class ConfusionTable(QTableWidget):
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setTabKeyNavigation(False)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         make_elastic(self, 6)
         describe(
@@ -35,6 +38,8 @@ class ConfusionTable(QTableWidget):
         alphabet = result.alphabet if result else DIGITS
         self._lay_out(alphabet)
         self.setColumnHidden(len(alphabet), not (result and result.confusion[:, OTHER].any()))
+        for line in range(len(alphabet)):
+            self.setRowHidden(line, result is not None and not result.confusion[line].any())
         if result is None:
             return
         counts = result.confusion.tolist()
@@ -70,18 +75,18 @@ class ConfusionTable(QTableWidget):
         self.setColumnCount(count + 3)
         self.setHorizontalHeaderLabels([*alphabet, "other", "precision", "recall"])
         self.setVerticalHeaderLabels([f" is {name} " for name in alphabet])
-        few = count <= len(DIGITS)
+        few = count <= _FEW
         widest = max(metrics.horizontalAdvance(name) for name in (*alphabet, "00"))
         widest = min(widest, theme.lines(4))
         for header, least in (
             (self.horizontalHeader(), widest + 8),
             (self.verticalHeader(), metrics.height()),
         ):
-            header.setMinimumSectionSize(min(least, theme.lines(0.95)) if few else least)
+            header.setMinimumSectionSize(min(least, theme.lines(0.8)) if few else least)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for place, text in enumerate(("other", "precision", "100.0%"), start=count):
             self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-            self.setColumnWidth(place, metrics.horizontalAdvance(text) + theme.lines(0.8))
+            self.setColumnWidth(place, metrics.horizontalAdvance(text) + theme.lines(1.1))
 
     def _put(self, row: int, column: int, text: str) -> QTableWidgetItem:
         item = QTableWidgetItem(text)

@@ -33,6 +33,10 @@ from rbf_desktop.ui.look.widgets import (
     tool,
 )
 
+_HOW_TO_TEST = (
+    "To test it on new drawings, have someone collect and export some on the Symbols page, "
+    "and choose that file under Your data."
+)
 _INVITATION = "Press Evaluate to test the open model on handwriting that it has never seen."
 
 
@@ -76,7 +80,7 @@ class EvaluatePanel(QWidget):
                 self.data,
                 self._working,
                 column(self.headline, self._detail, spacing=0.1),
-                (self.matrix, 6),
+                (self.matrix, 7),
                 (bottom, 5),
                 spacing=0.4,
             ),
@@ -105,8 +109,11 @@ class EvaluatePanel(QWidget):
         self._tested = self._workspace.recognizer
         if self.data.sources() == [BUILTIN] and not set(DIGITS) <= set(self._tested.alphabet):
             self._present(
-                None, "This model has not all ten digits. Choose data of its own symbols."
+                None,
+                f"MNIST cannot test this model. In training: {self._tested.model.record.verdict}.",
             )
+            self._detail.setText(_HOW_TO_TEST)
+            self._detail.show()
             return
         steps = evaluate(self._tested, self.data.sources())
         self.worker.start(steps, lambda result: self._present(result, result.in_words()[0]))

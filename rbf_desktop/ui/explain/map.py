@@ -63,7 +63,7 @@ class MapView(View):
             painter.drawPolyline(QPolygonF(way))
             for color, width in ((theme.paper(), 0.4), (theme.ink(), 0.18)):
                 painter.setPen(QPen(color, theme.lines(width)))
-                painter.drawEllipse(way[-1], theme.lines(0.55), theme.lines(0.55))
+                painter.drawEllipse(way[-1], theme.lines(0.95), theme.lines(0.95))
 
     def _draw_symbols(self, explainer: Explainer, chart: SymbolMap) -> QPixmap:
         pixmap = QPixmap(self.size() * self.devicePixelRatio())

@@ -54,8 +54,8 @@ class NetworkView(View):
         for (title, share), count in zip(_COLUMNS.items(), counts, strict=True):
             own = take_left(layers, share * width)
             write(painter, take_top(own, theme.lines(1.1)), title, bold=True)
-            write(painter, take_top(own, theme.lines(1.2)), str(count), theme.SMALL, theme.muted())
-            columns.append(own)
+            write(painter, take_top(own, theme.lines(1.3)), str(count), theme.SMALL, theme.muted())
+            columns.append(own.adjusted(0, theme.lines(0.2), 0, 0))
         image = square_in(columns[0].adjusted(0, 0, -theme.gap(), 0))
         _draw_tile(painter, image, theme.ink_image(explanation.image))
         features = self._draw_features(painter, columns[1], explainer, explanation)
@@ -216,5 +216,5 @@ def _draw_bell(
         painter,
         area,
         f"Your drawing lies {distance:.2f} from the chosen unit, which answers {activation:.2f}. "
-        f"Its line leads to what it stands for: {vote}.",
+        f"It stands for {vote}, and its line shows that, not a raw weight.",
     )

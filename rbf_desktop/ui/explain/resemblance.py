@@ -75,18 +75,18 @@ class Resemblance(View):
             _draw_badge(painter, take_left(line, theme.lines(1.4)).center(), sign, color)
             take_left(line, theme.gap())
             is_worth_it = strongest > _WORTH_A_MARK
-            write(
-                painter,
-                line,
-                f"speaks for {name}" if is_worth_it else f"none speaks for {name}",
-                align=LEFT,
-            )
+            write(painter, line, _speaking(name, sign, is_worth_it), align=LEFT)
             if is_worth_it:
                 y, x = divmod(int((sign * on_ink).argmax()), SIDE)
                 spot = picture.topLeft() + QPointF(x + 0.5, y + 0.5) * (picture.width() / SIDE)
                 _draw_badge(painter, spot, sign, color)
         about = "Rub out such ink, and that symbol loses ground. Gray ink matters little."
         paragraph(painter, take_top(area, min(area.height(), theme.lines(3.4))), about)
+
+
+def _speaking(name: str, sign: int, is_any: bool) -> str:
+    side = "against it" if sign < 0 and name == called(UNKNOWN) else f"for {name}"
+    return f"ink that speaks {side}" if is_any else f"no ink speaks {side}"
 
 
 def _draw_badge(painter: QPainter, spot: QPointF, sign: int, color: QColor) -> None:
@@ -111,6 +111,8 @@ def _draw_prototype(
     explanation: Explanation,
     prototype: Prototype,
 ) -> None:
+    is_lesson = prototype.unit >= explainer.first_lesson
+    share = f"yours {prototype.share:.0%}" if is_lesson else f"{prototype.share:.0%}"
     color, vote = _color(prototype, explanation), int(prototype.outputs.argmax())
     area = area.adjusted(2, 0, -2, 0)
     picture = square_in(take_top(area, min(area.height() - theme.lines(2.5), area.width())))
@@ -118,11 +120,7 @@ def _draw_prototype(
     painter.setPen(QPen(color, 1 + 4 * prototype.share))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(picture.adjusted(1, 1, -1, -1), theme.lines(0.4), theme.lines(0.4))
-    if prototype.unit >= explainer.first_lesson:
-        write(painter, take_top(QRectF(picture), theme.lines(1.1)), "yours", 0.75, color)
-    write(
-        painter, take_top(area, theme.lines(1.35)), f"{prototype.share:.0%}", theme.LEAD, bold=True
-    )
+    write(painter, take_top(area, theme.lines(1.35)), share, theme.LEAD, bold=True)
     name = explainer.classes[vote]
     has_voted = prototype.outputs[vote] > _NO_VOTE and name != UNKNOWN
     write(
@@ -149,7 +147,7 @@ def _draw_sum(
     paragraph(
         painter,
         area,
-        f"Together they give {called(explainer.classes[answer])} {explanation.votes[answer]:z.2f}, "
-        f"and the whole network {explanation.outputs[answer]:z.2f}. "
-        f"That leaves {explanation.unexplained:.0%} unexplained (hatched).",
+        f"For {called(explainer.classes[answer])} they predict {explanation.votes[answer]:z.2f}, "
+        f"and the network gives {explanation.outputs[answer]:z.2f}. "
+        f"The difference, {explanation.unexplained:.0%}, is left unexplained.",
     )

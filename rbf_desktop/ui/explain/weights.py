@@ -83,7 +83,8 @@ class WeightsView(QWidget):
         describe(self.table, "Hidden units and their weights")
         about = caption(
             "An output is the sum of every activation times its weight, plus a bias. "
-            "Neighbouring units overlap, so many weights only correct each other."
+            "Neighbouring units overlap, so a raw weight mostly corrects its neighbours' "
+            "and may even speak against the symbol that its unit stands for."
         )
         self.setLayout(column((self.table, 1), about))
         theme.follow(self, self._resize)

@@ -28,7 +28,7 @@ class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         decades = abs(self.range[1] - self.range[0])
         shown = "1" if decades > 2.5 else "125" if decades > 0.8 else "1234568"
-        return [f"{10**v:.3g}" if f"{10**v:.0e}"[0] in shown else "" for v in values]
+        return [f"{float(f'{10**v:.3g}'):g}" if f"{10**v:.0e}"[0] in shown else "" for v in values]
 
 
 class Look(NamedTuple):
@@ -86,6 +86,7 @@ class Plot(QFrame):
             axis.setPen(theme.faint())
             axis.setTextPen(theme.muted())
             axis.setTickFont(font)
+            axis.setTickDensity(0.7)
             size = {"font-size": f"{font.pointSizeF():.0f}pt"}
             axis.setLabel(text, color=theme.muted().name(), **size)
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QSlider, QWidget
 
 from rbf_desktop.analysis.patterns import PATTERNS, Points
 from rbf_desktop.analysis.playground import BACKPROP, Playground, Setup
@@ -38,7 +38,7 @@ _METHODS = {
     "RBF, closed form": CLOSED_FORM,
     "Back-propagation": BACKPROP,
 }
-_SHORT = {GRADIENT: "RBF descent", CLOSED_FORM: "closed form", BACKPROP: "backprop"}
+_SHORT = {GRADIENT: "descent", CLOSED_FORM: "closed", BACKPROP: "backprop"}
 # By whether it is a curve, and whether the units are sigmoids.
 _ABOUT = {
     (
@@ -112,6 +112,7 @@ class PlaygroundPanel(QWidget):
 
     def _lay_out(self) -> None:
         data, network = QFormLayout(), QFormLayout()
+        self._data_form = data
         for form, fields in (
             (data, (self.pattern, self.noise)),
             (network, (self.method, self.units, self.width_scale, self.rate)),
@@ -139,14 +140,17 @@ class PlaygroundPanel(QWidget):
             ),
         )
         exports = export_buttons(self.plot, "loss", self._numbers, lambda: self._key.entries)
-        results = column(row((self.status, 1), *exports, spacing=0), (self.plot, 1), self._key)
+        results = column(self.status, (self.plot, 1), self._key)
         body = row(
             column(*cards, STRETCH),
             (column((self.plane, 1), self._about), 5),
             (results, 4),
             spacing=0.8,
         )
-        lay_out(self, column(heading("Playground", self.reset, self.step, self.run), (body, 1)))
+        lay_out(
+            self,
+            column(heading("Playground", *exports, self.reset, self.step, self.run), (body, 1)),
+        )
 
     def _points(self, test: bool = False) -> Points:
         name = self.pattern.currentText()
@@ -189,6 +193,8 @@ class PlaygroundPanel(QWidget):
             Playground(points, setup, self._points(test=True)) if points.can_be_learned else None
         )
         self.plane.points = points
+        if isinstance(noise := self._data_form.labelForField(self.noise), QLabel):
+            noise.setText(f"Noise {self.noise.value() / 100:.2f}")
         self._about.setText(_ABOUT[points.is_curve, method == BACKPROP])
         self._adding.setText(_ADDING[points.is_curve])
         needed = PATTERNS[name].units
@@ -240,9 +246,7 @@ class PlaygroundPanel(QWidget):
         return {
             "training": now.losses if now else [],
             "test": now.test_losses if now and self.test.isChecked() else [],
-            f"{_SHORT[before.method]}, before" if before else "before": before.losses
-            if before
-            else [],
+            _SHORT[before.method] if before else "before": before.losses if before else [],
         }
 
     def _present(self) -> None:

@@ -12,6 +12,7 @@ from rbf_desktop import resources
 from rbf_desktop.analysis.arithmetic import outcome
 from rbf_desktop.ink.pieces import Strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.model.reading import Reading
 from rbf_desktop.recognition.judge import Judge, built_in
 from rbf_desktop.recognition.reader import Reader
@@ -24,11 +25,15 @@ from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.ink_painting import draw_row, round_pen, smooth_path
 from rbf_desktop.ui.look.page_painting import draw_frame
 from rbf_desktop.ui.look.painting import Painted, write
-from rbf_desktop.ui.look.widgets import button, caption, column, describe, make_elastic, row
+from rbf_desktop.ui.look.widgets import button, caption, column, describe, label, make_elastic, row
 
 if TYPE_CHECKING:
     from rbf_desktop.ui.common.pictures import Shown
 
+_NO_DIGITS = (
+    "The open model reads your own symbols. To try these examples, choose "
+    "Model ▸ Back to the Built-in Model."
+)
 _FRAME = 30  # milliseconds
 _POINTS_PER_FRAME = 2
 _PAGE_DELAY = 700  # milliseconds: the start must not wait for OpenCV
@@ -214,8 +219,12 @@ class Examples(QWidget):
         self.setFocusProxy(draw)
         self.sum.clicked.connect(self.play)
         self.page.clicked.connect(self.open_page)
+        self._notice = label(_NO_DIGITS, wrap=True, role="strong")
+        self._offers = self.sum, self.page, draw, read
+        workspace.model_changed.connect(self._enable)
         self.setLayout(
             column(
+                self._notice,
                 (self.sum, 2),
                 row((caption("It reads as you write, and works out a sum."), 1), draw),
                 (self.page, 4),
@@ -223,7 +232,14 @@ class Examples(QWidget):
             )
         )
 
+    def _enable(self) -> None:
+        has_digits = set(DIGITS) <= set(self._workspace.recognizer.alphabet)
+        self._notice.setHidden(has_digits)
+        for offer in self._offers:
+            offer.setEnabled(has_digits)
+
     def showEvent(self, event: QShowEvent) -> None:
+        self._enable()
         if not self.sum.reading.rows:
             self.sum.hand.start()
         self._later.start()

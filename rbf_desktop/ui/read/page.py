@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from rbf_desktop import resources
+from rbf_desktop.analysis.arithmetic import outcome
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.cells import Cells, Entry, split_at_spaces, summary
 from rbf_desktop.model.reading import Cell, Reading
@@ -45,7 +46,7 @@ _NO_PAGE = (
     "Drop a photo, a PDF or a folder on the window, to check its numbers here and export them."
 )
 _HOW = "Type to correct the framed symbol; Enter confirms it. Double-click a cell to retype it."
-_MOST_ERRORS_SHOWN = 5
+_MOST_SUMS = _MOST_ERRORS_SHOWN = 5
 
 
 class ReadPanel(QWidget):
@@ -155,7 +156,12 @@ class ReadPanel(QWidget):
         self.examples.setVisible(workspace.sheet.empty)
         self._cells.setVisible(not workspace.sheet.empty)
         self.setFocusProxy(self.examples if workspace.sheet.empty else self.table)
-        self._hint.setText(_HOW if album else _NO_PAGE)
+        sums = (
+            f"{text} {result.text}"
+            for text in reading.text.split("\n")[:_MOST_SUMS]
+            if (result := outcome(text))
+        )
+        self._hint.setText(_HOW if album else "\n".join([*sums, _NO_PAGE]))
         if album:
             count = f"{album.current + 1} of {len(album.looks)}: " if len(album.looks) > 1 else ""
             self.title.setText(count + album.title(album.look))

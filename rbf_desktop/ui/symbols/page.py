@@ -83,7 +83,7 @@ class SymbolsPanel(QWidget):
         )
         menu = QMenu(self.start)
         menu.addAction("The built-in digits and signs", open_built_in)
-        menu.addAction("Nothing: an alphabet of your own", open_blank)
+        menu.addAction("Nothing: an alphabet of your own", partial(self._start_blank, open_blank))
         self.start.setMenu(menu)
         self.add = button(
             "Add…", self._add, "Name a new symbol, and draw it a few times.", icon="plus"
@@ -204,6 +204,18 @@ class SymbolsPanel(QWidget):
 
     def _enable_undo(self) -> None:
         self.undo.setEnabled(bool(self._workspace.history.lesson_edits))
+
+    def _start_blank(self, open_blank: Callable[[], object]) -> None:
+        open_blank()
+        document = self._workspace.document
+        if document.is_from_nothing and document.lessons:
+            question = (
+                f"Your last alphabet has {counted(len(document.lessons), 'unsaved example')}."
+            )
+            answers = {dialogs.Button.Reset: "Delete Them", dialogs.Button.Yes: "Go On with Them"}
+            more = "To keep it and start another, go on and use File ▸ Save Model first."
+            if dialogs.ask(self, question, more, answers) == dialogs.Button.Reset:
+                self._workspace.change_lessons((), document.lessons, "Deleted the examples.")
 
     def _ask_name(self, answer: str | None) -> str | None:
         with dialogs.reporting(self):

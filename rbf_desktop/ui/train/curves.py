@@ -14,7 +14,7 @@ from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.look.plots import SYMBOLS, Legend, LegendRow, Look, Plot
 from rbf_desktop.ui.look.widgets import column, row
 
-EPOCHS, SECONDS, SETTING = "epochs", "seconds", "the swept setting"
+EPOCHS, SECONDS, SETTING = "epochs", "seconds", "the setting"
 _DASHES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 _TRAINING, _VALIDATION = Look(0, "o", Qt.PenStyle.DashLine), Look(1, "s")
 _TICKS = 0, 2, 10, 25, 50, 100  # per cent
@@ -40,7 +40,6 @@ def summary(run: Run) -> str:
         "moving centers" if value is True else f"{words.get(name, name)} {value}".strip()
         for name, value in changed.items()
     ]
-    parts += ["symbols edited"] if run.is_edited else []
     return ", ".join([*parts, settings.preset] if run.swept else [settings.preset, *parts])
 
 

@@ -10,7 +10,7 @@ from rbf_desktop.model.settings import PRESETS, RANGES, SWEEPS
 from rbf_desktop.training.sweep import sweep_settings
 from rbf_desktop.ui.common.data_picker import DataPicker
 from rbf_desktop.ui.common.trainer import Trainer
-from rbf_desktop.ui.look import dialogs
+from rbf_desktop.ui.look import dialogs, theme
 from rbf_desktop.ui.look.number_field import NumberField
 from rbf_desktop.ui.look.widgets import (
     STRETCH,
@@ -37,6 +37,7 @@ _ABOUT = {
     "best": "best: how the built-in model was made. The fewest mistakes, in about 25 seconds.",
     "classic": "classic: the textbook network on raw pixels, from MNIST alone. It misreads more.",
 }
+_ROOM_FOR_PLOTS = 9  # lines
 _SWEEP_SAMPLES = 1000  # so few are quick, and can be memorized
 
 
@@ -154,14 +155,20 @@ class TrainPanel(QWidget):
         if paused:
             self.progress.setFormat("paused")
 
+    def _make_room(self) -> None:
+        if self.isVisible() and self.runs.curves.height() < theme.lines(_ROOM_FOR_PLOTS):
+            for toggle in (self.advanced, self.experiment):
+                toggle.setChecked(False)
+
     def start(self) -> None:
         if self.train.isEnabled():
+            self._make_room()
             self._trainer.train(self.form.settings(), self.data.sources())
 
     def _sweep(self) -> None:
         settings = replace(self.form.settings(), samples=int(self.sweep_samples.number()))
         name = self.swept.currentText()
         with dialogs.reporting(self):
-            self._trainer.sweep(
-                sweep_settings(settings, name, self.values.text()), name, self.data.sources()
-            )
+            steps = sweep_settings(settings, name, self.values.text())
+            self._make_room()
+            self._trainer.sweep(steps, name, self.data.sources())

@@ -69,7 +69,7 @@ class RunsView(QWidget):
         exports = export_buttons(
             self.curves,
             "training",
-            lambda: run_rows(trainer.runs, curves=True),
+            lambda: run_rows(self._shown, curves=True),
             lambda: self.curves.legend,
         )
         self._buttons = [self.use, self.remove, self.against, *exports]
@@ -101,7 +101,7 @@ class RunsView(QWidget):
             self._trainer.remove(runs)
 
     def _refresh(self) -> None:
-        runs = self._trainer.runs
+        runs = [run for run in self._trainer.runs if not run.is_edited]
         with QSignalBlocker(self.table):
             self._shown = runs
             self.table.setRowCount(len(runs))

@@ -55,8 +55,13 @@ def test_the_zoom_enlarges_everything_and_is_remembered(start):
     for _ in range(3):
         user.press("Ctrl+=")
     QApplication.processEvents()
-    assert all(w.height() > 1.25 * old for w, old in zip(widgets, before, strict=True))
-    assert start().window.appearance.zoom == 1.5
+    assert all(w.height() > 1.2 * old for w, old in zip(widgets, before, strict=True))
+    for _ in range(9):
+        user.press("Ctrl+=")
+    assert user.window.size().toTuple() == (1280, 690)
+    user.press("Ctrl+0")
+    user.press("Ctrl+-")
+    assert start().window.appearance.zoom == 0.9
 
 
 def test_a_key_goes_to_each_page_and_takes_the_focus_along(user):
