@@ -84,7 +84,10 @@ def _rows(text: io.TextIOBase) -> Iterator[_Row]:
 
 
 def _cells(row: _Row, separator: str) -> list[str]:
-    cells = next(csv.reader([row.text], delimiter=separator, skipinitialspace=True))
+    try:
+        cells = next(csv.reader([row.text], delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise RBFError(f"row {row.number}: a quote stands in the middle of a cell") from error
     return [cell.strip(" '") for cell in cells]
 
 
