@@ -72,7 +72,9 @@ class Encoder:
     projection: Projection | None
 
     def __call__(self, images: Array) -> Array:
-        features = self.recipe(images)
+        return self.from_features(self.recipe(images))
+
+    def from_features(self, features: Array) -> Array:
         return self.as_inputs(self.projection(features) if self.projection else features)
 
     def as_inputs(self, points: Array) -> Array:

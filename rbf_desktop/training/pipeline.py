@@ -103,14 +103,19 @@ def _encode(
     if not recipe.components:
         return Encoder(recipe, None), _PixelRows(recipe, data.images, data.training)
     some = data.training[:_PROJECTION_SAMPLES]
-    budget = Budget(2 * len(some) + len(data.training))
+    budget = Budget(len(some) + len(data.training))
     measuring = map_rows(lambda rows: recipe(data.images[some[rows]]), len(some), _BLOCK)
     features = yield from budget.spend(len(some), measuring)
     projecting = fit_projection(features, data.labels[some], recipe.components, rng)
     encoder = Encoder(recipe, (yield from budget.spend(len(some), projecting)))
-    order = data.training
-    encoding = map_rows(lambda rows: encoder(data.images[order[rows]]), len(order), _BLOCK)
-    return encoder, (yield from budget.spend(len(order), encoding))
+
+    def encode(rows: slice) -> Array:
+        if rows.stop <= len(some):
+            return encoder.from_features(features[rows])
+        return encoder(data.images[data.training[rows]])
+
+    encoding = map_rows(encode, len(data.training), _BLOCK)
+    return encoder, (yield from budget.spend(len(data.training) - len(some), encoding))
 
 
 def _fit(
