@@ -4,12 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rbf_desktop.analysis.public import evaluate
     from rbf_desktop.engine.estimator.classifier import RBFClassifier
     from rbf_desktop.errors import RBFError
     from rbf_desktop.model.reading import DigitReading, Reading, SymbolReading
     from rbf_desktop.recognition.recognizer import Recognizer
+    from rbf_desktop.training.public import train
 
-__all__ = ["DigitReading", "RBFClassifier", "RBFError", "Reading", "Recognizer", "SymbolReading"]
+__all__ = [
+    "DigitReading",
+    "RBFClassifier",
+    "RBFError",
+    "Reading",
+    "Recognizer",
+    "SymbolReading",
+    "evaluate",
+    "train",
+]
 
 # Loaded on first use, so that reading a digit never waits for scikit-learn.
 _HOMES = {
@@ -19,6 +30,8 @@ _HOMES = {
     "RBFError": "errors",
     "Reading": "model.reading",
     "Recognizer": "recognition.recognizer",
+    "evaluate": "analysis.public",
+    "train": "training.public",
 }
 
 

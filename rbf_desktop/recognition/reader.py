@@ -11,7 +11,7 @@ from rbf_desktop.ink.layout.rows import Rows
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Mark
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import symbol_names
+from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.candidates import Seen, candidates, rows_of, whole
@@ -145,6 +145,8 @@ def _allowed(judge: Judge, only: Only) -> Array:
         return np.ones(len(judge.readable.names), bool)
     if not isinstance(only, str | list | tuple) or not "".join(map(str, only)).strip():
         raise RBFError('"only" must name at least one symbol, as a string or a list')
+    if isinstance(only, str):
+        only = [name for name in typed_names(only, judge.alphabet) if name.strip()]
     names = symbol_names(only)
     if strangers := [name for name in names if name not in judge.classes]:
         raise RBFError(

@@ -10,9 +10,11 @@ from scipy.interpolate import CubicSpline
 
 from rbf_desktop import Recognizer, resources
 from rbf_desktop.analysis.evaluation import OTHER, evaluate
+from rbf_desktop.analysis.explanation import Explainer
+from rbf_desktop.ink.strokes.render import render
 from rbf_desktop.model.settings import preset
 from rbf_desktop.runtime.progress import drain
-from rbf_desktop.storage.datasets.sources import load
+from rbf_desktop.storage.datasets.sources import BUILTIN, load
 from rbf_desktop.training.pipeline import train
 from tests.benchmarks.processes import header, line, timed
 
@@ -87,6 +89,26 @@ def _pictures(model, data):
     line("swiss.npz as pictures", f"{np.mean(texts != scans['labels'].astype(str)):.2%} wrong")
 
 
+def _explanations(model, data):
+    explainer, pen = (
+        Explainer(model),
+        drain(load(data / "drawings" / "pendigits-test.jsonl", "test")),
+    )
+    for name, images in (
+        ("MNIST test", drain(load(BUILTIN, "test")).images),
+        ("pendigits-test", render(pen.strokes)),
+    ):
+        cases = (
+            (one.votes.argmax() == one.answer, one.unexplained)
+            for one in map(explainer.explain, images)
+        )
+        agrees, unexplained = zip(*cases, strict=True)
+        line(
+            f"The prototypes' vote, on {name}",
+            f"the network's answer for {np.mean(agrees):.1%}; median unexplained {np.median(unexplained):.0%}",
+        )
+
+
 def report(data, scratch):
     model, test = Recognizer.load(), data / "drawings" / "pendigits-test.jsonl"
     header("What", "Measured")
@@ -112,4 +134,5 @@ def report(data, scratch):
     _teaching(model, drawings)
     _bad_lessons(model, data)
     _pictures(model, data)
+    _explanations(model, data)
     line("The built-in model's file", f"{resources.BUILTIN_MODEL.stat().st_size / 1e6:.1f} MB")

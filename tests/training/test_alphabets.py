@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+import rbf_desktop
 from rbf_desktop import Recognizer
 from rbf_desktop.analysis.evaluation import evaluate
 from rbf_desktop.cli import main
@@ -84,3 +85,27 @@ def test_every_kind_of_data_set_takes_any_labels(tmp_path, capsys, kind):
     model = Recognizer.load(tmp_path / "m.rbf")
     assert [model.read_picture(paint(coverage(s))).text for s in FLAT] == list(names.values())
     assert [model.read_strokes(write(s)).text for s in FLAT] == list(names.values())
+
+
+@pytest.mark.parametrize("labels", [[",", ".", "a,b", "7"], [str(n) for n in range(20, 60, 10)]])
+@pytest.mark.parametrize("last", [False, True])
+def test_a_tables_labels_are_found_and_kept_as_they_are(digits, tmp_path, labels, last):
+    rows = (
+        [label, *map(str, image.ravel())]
+        for label, image in zip(labels, digits.images, strict=False)
+    )
+    (tmp_path / "t.csv").write_text("\n".join(";".join(row[last:] + row[:last]) for row in rows))
+    data = drain(load(tmp_path / "t.csv", "train"))
+    assert [data.alphabet[label] for label in data.labels] == labels
+
+
+def test_the_api_trains_evaluates_and_narrows(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = (
+        {"label": [name], "strokes": [s.tolist() for s in shaken(shape, rng)]}
+        for name, shape in [("box", "口"), ("two", "二")] * 3
+    )
+    (path := tmp_path / "own.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    model = rbf_desktop.train(path)
+    assert rbf_desktop.evaluate(model, path)["errors"] == 0
+    assert model.read_strokes(write("口二"), only="box two").text == "box two"

@@ -93,7 +93,7 @@ def _cells(row: _Row, separator: str) -> list[str]:
 
 def _filled(row: _Row, separator: str) -> list[str]:
     """Without the empty cells that a spreadsheet adds at the end."""
-    return _cells(_Row(row.number, row.text.rstrip(_SEPARATORS)), separator)
+    return _cells(_Row(row.number, row.text.rstrip(separator + " \t")), separator)
 
 
 def _find_table(rows: Iterator[_Row]) -> tuple[str, Columns, Iterator[_Row]]:
@@ -151,7 +151,13 @@ def _parse(chunk: list[_Row], separator: str, columns: Columns) -> tuple[Array, 
             )
         except ValueError:
             continue
-        return np.strings.strip(rows["labels"], " '"), rows["pixels"]
+        labels = np.strings.strip(rows["labels"], " '")
+        # A name may hold a comma, which the numbers' decimal marks have taken along.
+        for line in np.flatnonzero((np.strings.find(labels, ".") >= 0).any(axis=1)):
+            if separator != "," and not all(map(is_number, labels[line].tolist())):
+                cells = _cells(chunk[line], separator)
+                labels[line] = [cells[index] for index in columns.labels]
+        return labels, rows["pixels"]
     _check_cells(chunk, separator, columns, numbers=True)
     raise RBFError(f"rows {chunk[0].number} to {chunk[-1].number} are not all numbers")
 
@@ -238,16 +244,19 @@ def _as_numbers(texts: Array) -> Array:
 
 def _label_end(ends: Array, pixels: _Pixels) -> int:
     """0 if the label is first, and 1 if last. A corner pixel is like the pixel beside it."""
-    differences = []
+    differs, are_digits = [], []
     for end, neighbour in ((0, pixels.column(0)), (1, pixels.column(-1))):
         values = _as_numbers(ends[:, end])
         if np.isnan(values).mean() > 0.5:
             return end
-        could_be_labels = np.mean((values % 1 == 0) & (values < 10)) > 0.5
-        differences.append(np.mean(np.abs(values - neighbour) >= 0.5) * could_be_labels)
-    if min(differences) > 0.25:
+        is_whole = values % 1 == 0
+        differs.append(np.mean(np.abs(values - neighbour) >= 0.5) > 0.25 and is_whole.mean() > 0.5)
+        are_digits.append(np.mean(is_whole & (values < 10)) > 0.5)
+    if not all(differs):
+        return int(differs[1])
+    if are_digits[0] == are_digits[1]:
         raise RBFError(
             "the first and the last column both look like labels; "
             'add a header row that names the label column "label"'
         )
-    return int(differences[1] > max(differences[0], 0.25))
+    return int(are_digits[1])

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from rbf_desktop.ink.symbols import DIGITS
-from rbf_desktop.model.alphabet import symbol_names, typed_symbol
+from rbf_desktop.model.alphabet import typed_names, typed_symbol
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import dialogs, theme
@@ -43,7 +43,7 @@ class OnlyChooser(QComboBox):
 
     def _narrow_to(self, text: str) -> None:
         judge = self._workspace.recognizer.judge
-        words = ([word] if word in judge.alphabet else symbol_names(word) for word in text.split())
-        names = [typed_symbol(name, judge.alphabet) for word in words for name in word]
+        typed = (name for name in typed_names(text, judge.alphabet) if name.strip())
+        names = [typed_symbol(name, judge.alphabet) for name in typed]
         self._workspace.narrow(Reader(judge, names).only)  # which refuses names that it lacks
         self.setItemText(len(_CHOICES), f"Only {' '.join(names)}…")
