@@ -177,7 +177,10 @@ def evaluate(
     strangers = tuple(label for label in used if label not in recognizer.judge.classes)
     result = Evaluation(name=name, alphabet=alphabet, taught=taught, strangers=strangers, **joined)
     if not result.count:
-        raise RBFError(f"{name}: every sample was taught as a lesson, so none is left to test on")
+        raise RBFError(
+            f"{name}: every sample was taught as a lesson, so none is left to test on; "
+            "test on other drawings, best by another writer"
+        )
     return result
 
 

@@ -8,6 +8,7 @@ from rbf_desktop.model.reading import SymbolReading
 _CLEAR = 0.6  # an output
 _CLEAR_LEAD = 0.4
 _RIVAL = 0.2
+_FEW_OTHERS = 0.15  # of the prototypes' shares
 
 
 def called(name: str) -> str:
@@ -24,7 +25,10 @@ def reason(symbol: SymbolReading, explanation: Explanation, classes: Alphabet) -
     if symbol.symbol == UNKNOWN:
         return "Not sure, because this looks like none of the symbols that it may read."
     is_clear = output > _CLEAR and output - next_output > _CLEAR_LEAD
-    if symbol.sure and is_clear:
+    others = sum(
+        p.share for p in explanation.prototypes if p.outputs.argmax() != explanation.answer
+    )
+    if symbol.sure and is_clear and others < _FEW_OTHERS:
         return f"Sure of {answer}, because it looks like known examples of it and of nothing else."
     if symbol.sure and next_output > output:
         return f"Sure of {answer}: its shape alone says {rival}, but its place rules that out."

@@ -2,9 +2,11 @@
 
 import io
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation, evaluate
 from rbf_desktop.cli.bar import with_bar
@@ -21,7 +23,14 @@ def run(options: Namespace) -> int:
 
 
 def _evaluate(options: Namespace) -> int:
-    steps = evaluate(Recognizer.load(options.model), options.source or [BUILTIN], options.transpose)
+    recognizer = Recognizer.load(options.model)
+    for path in map(Path, options.source):
+        # Only a folder or an .npz can hold a test part besides.
+        is_whole = os.path.isfile(path) and path.suffix.lower() != ".npz"
+        if is_whole and path.name in recognizer.model.record.sources:
+            note = f"a {path.name} was among the training data; if this one, the figures flatter"
+            print(f"rbf-desktop: {note}", file=sys.stderr)
+    steps = evaluate(recognizer, options.source or [BUILTIN], options.transpose)
     result = with_bar(steps, delay=1.0)
     print(json.dumps(result.figures()) if options.json else "\n".join(_report(result)))
     return 0

@@ -17,6 +17,7 @@ from rbf_desktop.training.synthetic.samples import draw_scribbles, printed
 _PAIRS, _PARTS = 0.2, 0.06  # for each sample
 _MOST_SAMPLES = 30_000  # that count toward those
 _PRINTED, _SCRIBBLES = 400, 150
+_STRANGE_HALVES = 0.12  # of the pairs' halves, which are printed characters
 _STACKED = 0.5  # of the pairs
 _GAPS, _ROW_GAPS = (0, 10), (3, 22)  # pixels
 _COMPARED = 1500
@@ -35,8 +36,12 @@ def counterexamples(images: Array, rng: np.random.Generator) -> Steps[Array]:
     known = len(compared) - len(some) * 4 // 5  # the first fifth of `some` show what is close
     gaps = squared_distances(features[:known], features[known:]).min(axis=1)
     is_unlike = gaps[: len(others)] > _UNLIKE * np.median(gaps[len(others) :])
-    pairs = _pairs(images, round(_PAIRS * count), rng)
-    return np.concatenate([pairs, others[is_unlike], scribbles])
+    strangers = np.concatenate([others[is_unlike], scribbles])
+    first, second = images[rng.integers(len(images), size=(2, round(_PAIRS * count)))]
+    for side in (first, second):
+        swapped = rng.random(len(side)) < _STRANGE_HALVES
+        side[swapped] = rng.choice(others[-_PRINTED:], swapped.sum())
+    return np.concatenate([_pairs(first, second, rng), strangers])
 
 
 def _parts(images: Array, count: int, rng: np.random.Generator) -> Array:
@@ -48,9 +53,9 @@ def _parts(images: Array, count: int, rng: np.random.Generator) -> Array:
     return reframed(parts[parts.max(axis=(1, 2)) > 127])
 
 
-def _pairs(images: Array, count: int, rng: np.random.Generator) -> Array:
+def _pairs(first: Array, second: Array, rng: np.random.Generator) -> Array:
     """Two symbols side by side, or one above the other, framed as if they were one."""
-    first, second = images[rng.integers(len(images), size=(2, count))]
+    count = len(first)
     is_stacked = (rng.random(count) < _STACKED)[:, None, None]
     first, second = (np.where(is_stacked, one.swapaxes(1, 2), one) for one in (first, second))
     columns = np.arange(2 * SIDE + _ROW_GAPS[1])

@@ -105,7 +105,7 @@ def _explanations(model, data):
         agrees, unexplained = zip(*cases, strict=True)
         line(
             f"The prototypes' vote, on {name}",
-            f"the network's answer for {np.mean(agrees):.1%}; median unexplained {np.median(unexplained):.0%}",
+            f"agrees on {np.mean(agrees):.1%}; median unexplained {np.median(unexplained):.0%}",
         )
 
 

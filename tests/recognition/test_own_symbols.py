@@ -93,3 +93,13 @@ def test_names_stay_text(builtin, tmp_path):
     model.save(tmp_path / "m.rbf")
     model = Recognizer.load(tmp_path / "m.rbf")
     assert [model.read_strokes(write(shape)).text for shape in FLAT] == names
+
+
+def test_a_stranger_beside_a_symbol_does_not_swallow_it():
+    model = Recognizer(drain(train(preset(), [examples("AM", 5)])))
+    reading = model.read_strokes(write("7AM7", gap=35))
+    assert ([s.symbol for s in reading.symbols[1:3]], len(reading.symbols), reading.sure) == (
+        ["A", "M"],
+        4,
+        False,
+    )

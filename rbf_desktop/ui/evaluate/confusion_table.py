@@ -37,7 +37,9 @@ class ConfusionTable(QTableWidget):
         self.setEnabled(result is not None)
         alphabet = result.alphabet if result else DIGITS
         self._lay_out(alphabet)
-        self.setColumnHidden(len(alphabet), not (result and result.confusion[:, OTHER].any()))
+        has_no_others = not (result and result.confusion[:, OTHER].any())
+        for place in range(self.columnCount()):
+            self.setColumnHidden(place, has_no_others and place == len(alphabet))
         for line in range(len(alphabet)):
             self.setRowHidden(line, result is not None and not result.confusion[line].any())
         if result is None:

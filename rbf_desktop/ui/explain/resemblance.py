@@ -18,8 +18,13 @@ from rbf_desktop.ui.look.ink_painting import (
     smooth_path,
 )
 from rbf_desktop.ui.look.painting import paragraph, square_in, write
-from rbf_desktop.ui.look.widgets import LEFT
+from rbf_desktop.ui.look.widgets import LEFT, as_markup
 
+_TIP = (
+    "A prototype is the mean of some training samples. Blue ones vote for the answer, and orange "
+    "ones for the runner-up. Training adds varied copies of your examples, and as “no symbol” "
+    "it adds pairs, parts, print and scribbles."
+)
 _WORTH_A_MARK = 0.04  # of the lead
 _NO_VOTE = 0.2  # an output
 
@@ -27,6 +32,7 @@ _NO_VOTE = 0.2  # an output
 class Resemblance(View):
     def __init__(self) -> None:
         super().__init__("The ink that decided, and the prototypes")
+        self.setToolTip(as_markup(_TIP))
 
     def draw_case(self, painter: QPainter, explainer: Explainer, case: Case) -> None:
         area = self.inside()

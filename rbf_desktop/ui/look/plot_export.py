@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRectF, QSize
+from PySide6.QtCore import QBuffer, QPoint, QRectF, QSize
 from PySide6.QtGui import QPainter, QPixmap
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -13,16 +13,18 @@ from rbf_desktop.ui.look import dialogs, theme
 from rbf_desktop.ui.look.plots import Legend, draw_entry
 from rbf_desktop.ui.look.widgets import tool
 
+_SHARPNESS = 2  # pixels for each one of the window, enough for a report
+
 
 def with_legend(plot: QWidget, legend: Legend) -> QPixmap:
-    shot, step = plot.grab(), theme.lines(1.3)
+    step = theme.lines(1.3)
     height = plot.height() + step * len(legend) + theme.gap() * bool(legend)
-    picture = QPixmap(QSize(plot.width(), height) * shot.devicePixelRatio())
-    picture.setDevicePixelRatio(shot.devicePixelRatio())
+    picture = QPixmap(QSize(plot.width(), height) * _SHARPNESS)
+    picture.setDevicePixelRatio(_SHARPNESS)
     picture.fill(theme.paper())
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.drawPixmap(0, 0, shot)
+        plot.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
         for place, entry in enumerate(legend):
             area = QRectF(step, plot.height() + place * step, plot.width() - 2 * step, step)
             draw_entry(painter, area, *entry)

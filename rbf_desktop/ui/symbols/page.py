@@ -133,8 +133,8 @@ class SymbolsPanel(QWidget):
                 heading("Symbols", self.start, self.train),
                 tools,
                 self.collector,
-                (self.cards, 5),
-                (self._editing, 4),
+                (self.cards, 2),
+                (self._editing, 1),
                 self.bar,
                 self.status,
                 spacing=0.4,
@@ -153,6 +153,7 @@ class SymbolsPanel(QWidget):
         for name in (*DIGITS, *SIGNS, UNKNOWN):
             on_keys(self.examples, [name], partial(self._move_to, name))
         self.collector.ended.connect(self._enable)
+        workspace.marks_changed.connect(self._enable)
         self.importer.failed.connect(workspace.failed)
         self.importer.progressed.connect(self.bar.report)
         trainer.progressed.connect(self.bar.report)
@@ -182,7 +183,7 @@ class SymbolsPanel(QWidget):
         card = self.cards.current
         examples = card.examples if card else []
         self._chosen = card.name if card else None
-        self.title.setText(f"{card.title}: {counted(len(examples), 'example')}" if card else "")
+        self.title.setText(f"“{card.title}”: {counted(len(examples), 'example')}" if card else "")
         self.examples.set_hint("The network knows this one from its training." if card else _EMPTY)
         self.examples.show_images([one.image for one in examples], [one.writer for one in examples])
         self._enable()
@@ -196,6 +197,8 @@ class SymbolsPanel(QWidget):
             )  # a run would bring the old name back
         for widget in (self.move_to, self.delete):
             widget.setEnabled(self.examples.selectionModel().hasSelection())
+        for widget in (self.add, self.collect):
+            widget.setEnabled(not self._workspace.prompt)
         self.export.setEnabled(bool(lessons))
         self.train.setEnabled(bool(lessons) and not is_busy)
         self.bar.setVisible(is_busy)
@@ -219,7 +222,7 @@ class SymbolsPanel(QWidget):
 
     def _ask_name(self, answer: str | None) -> str | None:
         with dialogs.reporting(self):
-            return None if answer is None else symbol_name(answer)
+            return symbol_name(answer) if answer and answer.strip() else None
         return None
 
     def _add(self) -> None:
@@ -314,10 +317,17 @@ class SymbolsPanel(QWidget):
         lost = [
             card.name for card in self.cards.cards if not card.examples and card.name not in known
         ]
-        question = (
-            f"These have no examples, so the new network will not know them: {' '.join(lost):.200}"
+        back = (
+            sorted(known - set(recognizer.alphabet)) if not recognizer.judge.is_own_alphabet else []
         )
-        if not lost or dialogs.confirm(self, "Train without them?", question):
+        changes = {
+            "These have no examples, so the new network will not know them": lost,
+            "These built-in symbols will come back": back,
+        }
+        warning = "\n".join(
+            f"{text}: {' '.join(names):.200}" for text, names in changes.items() if names
+        )
+        if not warning or dialogs.confirm(self, "Train all the same?", warning):
             self._trainer.train(
                 preset(), [*sources, lesson_images("your examples", recognizer.lessons)]
             )

@@ -1,5 +1,7 @@
 """The latest training runs: their curves, and a table."""
 
+from collections.abc import Iterator, Sequence
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -15,7 +17,7 @@ from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.trainer import Trainer
 from rbf_desktop.ui.look import dialogs, theme
 from rbf_desktop.ui.look.plot_export import export_buttons
-from rbf_desktop.ui.look.plots import SYMBOLS
+from rbf_desktop.ui.look.plots import SYMBOLS, Legend
 from rbf_desktop.ui.look.widgets import (
     DELETE_KEYS,
     as_markup,
@@ -66,12 +68,7 @@ class RunsView(QWidget):
         self.remove = tool(
             "trash", "Remove", self._remove, "Forget the selected runs and their models."
         )
-        exports = export_buttons(
-            self.curves,
-            "training",
-            lambda: run_rows(self._shown, curves=True),
-            lambda: self.curves.legend,
-        )
+        exports = export_buttons(self.curves, "training", self._numbers, self._legend)
         self._buttons = [self.use, self.remove, self.against, *exports]
         bar = row(self.use, self.remove, (self.against, 1), *exports, spacing=0.3)
         self.setLayout(column((self.curves, 5), (self.table, 3), bar, spacing=0.4))
@@ -82,6 +79,19 @@ class RunsView(QWidget):
         trainer.runs_changed.connect(self._refresh)
         trainer.worker.measured.connect(self._show_live)
         self._refresh()
+
+    def _numbers(self) -> Iterator[Sequence[object]]:
+        """Of a sweep, a row for each of its runs. Otherwise every point of every curve."""
+        current = self._current()
+        if self.against.currentData() == SETTING and current and current.sweep_id:
+            return run_rows(
+                [run for run in self._shown if run.sweep_id == current.sweep_id], curves=False
+            )
+        return run_rows(self._shown, curves=True)
+
+    def _legend(self) -> Legend:
+        """A sweep's is in the picture already."""
+        return () if self.against.currentData() == SETTING else self.curves.legend
 
     def _current(self) -> Run | None:
         return (

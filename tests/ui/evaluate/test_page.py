@@ -39,3 +39,18 @@ def test_evaluate_own_data_cancel_and_random_digit(user, digits_file):
     user.click(panel.random)
     wait_until(lambda: user.answer)
     assert user.workspace.sheet.title.startswith("digits.npz, number")
+
+
+def test_a_new_symbol_has_its_column_whatever_was_shown_before(user):
+    panel = user.tab("Evaluate")
+    user.draw("π")
+    user.type("π")
+    user.press("Return")
+    user.click("evaluate")
+    user.wait_for(panel.worker)
+    shown = (
+        place
+        for place in range(panel.matrix.columnCount())
+        if not panel.matrix.isColumnHidden(place)
+    )
+    assert {"π", "recall"} <= {panel.matrix.horizontalHeaderItem(place).text() for place in shown}

@@ -68,7 +68,7 @@ def test_data_preview_runs_and_exports(user, digits, digits_file, tmp_path):
     assert [float(row["training_loss"]) for row in rows] == [point.loss for point in points]
     assert (rows[0]["centers"], float(rows[-1]["at_epoch"]) > 1) == ("60", True)
     with Image.open(tmp_path / "curves.png") as picture:
-        assert picture.height > runs.curves.height()  # by its legend
+        assert picture.height > 2 * runs.curves.height()  # by its legend
 
 
 def test_transposed_data_is_set_upright_with_a_message(user, digits, tmp_path):
