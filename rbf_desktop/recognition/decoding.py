@@ -50,19 +50,30 @@ def log_odds(judge: Judge, row: Candidates, allowed: Array) -> tuple[Array, Arra
     return symbols, np.where(skippable(row.lattice), skips, NEVER)
 
 
-def decode(
-    judge: Judge, rows: Sequence[Candidates], allowed: Array, prior: Array | float = 0.0
-) -> list[list[Choice]]:
-    """Rows of one medium. `allowed` has a flag for each readable class, and `prior` log-odds."""
-    odds = [_as_taught(judge, row, *log_odds(judge, row, allowed), allowed) for row in rows]
-    symbols, skips = map(np.concatenate, zip(*odds, strict=True))
-    graph = Graph([row.lattice for row in rows])
-    chances, passes, _ = symbol_chances(
-        graph, symbols + prior, skips, judge.readable.by_token, rows[0].weights
-    )
-    bounds = np.cumsum([len(row.outputs) for row in rows])[:-1]
-    parts = zip(rows, np.split(chances, bounds), np.split(passes.sum(axis=1), bounds), strict=True)
-    return [_best_path(judge, *part) for part in parts]
+class Decoder:
+    """For rows of one medium. `allowed` has a flag for each readable class."""
+
+    def __init__(self, judge: Judge, rows: Sequence[Candidates], allowed: Array) -> None:
+        self._judge, self._rows = judge, rows
+        odds = [_as_taught(judge, row, *log_odds(judge, row, allowed), allowed) for row in rows]
+        self._symbols, self._skips = map(np.concatenate, zip(*odds, strict=True))
+        self._graph = Graph([row.lattice for row in rows])
+
+    def paths(self, prior: Array | float = 0.0) -> list[list[Choice]]:
+        """The best through each row, with `prior` added to the log-odds."""
+        judge, rows = self._judge, self._rows
+        chances, passes, _ = symbol_chances(
+            self._graph,
+            self._symbols + prior,
+            self._skips,
+            judge.readable.by_token,
+            rows[0].weights,
+        )
+        bounds = np.cumsum([len(row.outputs) for row in rows])[:-1]
+        parts = zip(
+            rows, np.split(chances, bounds), np.split(passes.sum(axis=1), bounds), strict=True
+        )
+        return [_best_path(judge, *part) for part in parts]
 
 
 def _as_taught(

@@ -7,7 +7,7 @@ import numpy as np
 
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.candidates import Candidates
-from rbf_desktop.recognition.decoding import SKIPPED, Choice, decode
+from rbf_desktop.recognition.decoding import SKIPPED, Choice, Decoder
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.runtime.arrays import Array
 
@@ -23,7 +23,8 @@ _STRONGEST = 3.0  # log-odds
 
 def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> list[list[Choice]]:
     """Habits choose between close calls. They never make a symbol sure."""
-    paths = decode(judge, rows, allowed)
+    decoder = Decoder(judge, rows, allowed)
+    paths = decoder.paths()
     chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
     if len(chosen) < _FEWEST or judge.is_own_alphabet:
         return paths
@@ -35,7 +36,7 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     words[is_plain_letter] = words[is_plain_letter].clip(0)
     prior = _rarities(judge, chosen) + _decimal_mark(judge, paths) + words
     again = []
-    for first, second in zip(paths, decode(judge, rows, allowed, prior), strict=True):
+    for first, second in zip(paths, decoder.paths(prior), strict=True):
         before = {(choice.edge, choice.label): choice.confidence for choice in first}
         again.append(
             [

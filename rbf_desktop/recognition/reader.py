@@ -15,7 +15,7 @@ from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.candidates import Seen, candidates, rows_of, whole
-from rbf_desktop.recognition.decoding import align, decode
+from rbf_desktop.recognition.decoding import Decoder, align
 from rbf_desktop.recognition.habits import decode_page
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.symbols import read_row, symbol_reading
@@ -85,7 +85,7 @@ class Reader:
             lattices = [self._lattice(rows[marks], marks) for marks in new]
             found = candidates(self.judge, lattices, self._seen)
             for marks, row, path in zip(
-                new, found, decode(self.judge, found, self._allowed), strict=True
+                new, found, Decoder(self.judge, found, self._allowed).paths(), strict=True
             ):
                 self._rows[marks] = read_row(self.judge, row, path, self._allowed)
 

@@ -135,3 +135,11 @@ def test_a_reader_that_remembers_reads_as_a_fresh_one(builtin):
         assert [one.confidence for one in remembered.symbols] == pytest.approx(
             [one.confidence for one in fresh.symbols], abs=0.01
         )
+
+
+def test_a_loop_that_reaches_into_its_tail_is_one_row(builtin):
+    loop, tail = (
+        np.array(arc(25, 28, 24, 28, 0, 360)),
+        np.array([[50, 38], [48, 80], [30, 104], [6, 96]]),
+    )
+    assert builtin.read_strokes([loop, tail]).text == "9"

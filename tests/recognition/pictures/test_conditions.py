@@ -93,3 +93,14 @@ def test_a_stored_image_with_ink_never_turns_blank():
         height, width = rng.integers(1, image.shape)
         image[top : top + height, left : left + width] = rng.choice([0, 97, 101, 255])
         assert drain(frame_stack(image[None], DIGITS)).any()
+
+
+@pytest.mark.parametrize("name", ["blurred", "specks, faint ink", "sharp shadow", "soft shadow"])
+def test_a_point_is_never_lost_from_a_sure_reading(builtin, name):
+    reading = builtin.read_picture(CONDITIONS[name]("-3.14"))
+    assert reading.text == "-3.14" or not reading.sure
+
+
+def test_images_a_little_off_mnists_framing_are_framed_again(builtin, digits):
+    framed = drain(frame_stack(np.roll(digits.images, (2, -1), axis=(1, 2)), DIGITS))
+    assert (builtin.outputs(framed)[:, :10].argmax(axis=1) == digits.labels).mean() > 0.99
