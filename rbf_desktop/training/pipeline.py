@@ -32,6 +32,7 @@ from rbf_desktop.training.hard_samples import with_practice
 from rbf_desktop.training.synthetic.samples import draw_scribbles
 
 _LOADING_OWN_DATA, _TRIAL = 0.2, 0.55  # of the progress
+_AS_GOOD = 0.02  # of an error rate
 _PICTURING = 0.6  # of the work after the fit
 _UNITS_PER_SYMBOL = 8  # at least, unless the user has chosen the number
 _SEEN_SAMPLES = 2000  # on which the training error is measured
@@ -79,6 +80,9 @@ def fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Ste
     trial = yield from within(_fit(data, settings, rng), 0, _TRIAL)
     whole = replace(data, training=data.everything)
     final = yield from within(_fit(whole, settings, rng, trial), _TRIAL, 1, "fitting all samples")
+    # With an unstable setting, the second fit may fail where the first did not.
+    if (final.record.training_error or 0) > trial.record.error + _AS_GOOD:
+        return trial
     return replace(final, record=replace(trial.record, samples=data.given))
 
 
@@ -121,7 +125,7 @@ def _encode(
 def _fit(
     data: TrainingData, settings: Settings, rng: np.random.Generator, trial: Model | None = None
 ) -> Steps[Model]:
-    """After a `trial`, nothing is left to measure on, so its doubt and its record stand."""
+    """After a `trial`, nothing is left to measure on, so its doubt and its curve stand."""
     is_practised = not (settings.samples or data.is_mostly_varied)
     costs = fitting_costs(
         len(data.training), settings if is_practised else replace(settings, warps=0)
@@ -157,9 +161,16 @@ def _fit(
     images, labels = yield from budget.spend(
         (1 if trial else _PICTURING) * costs.finish, picturing, "picturing the units"
     )
+    training_error = problem.error_rate(network.outputs(seen[0]), seen[1])
     if trial:
+        record = replace(trial.record, training_error=training_error)
         return replace(
-            trial, encoder=encoder, network=network, unit_images=images, unit_labels=labels
+            trial,
+            record=record,
+            encoder=encoder,
+            network=network,
+            unit_images=images,
+            unit_labels=labels,
         )
 
     calibrating = _calibrate(network, encoder, data.classes, unseen, rng)
@@ -173,7 +184,7 @@ def _fit(
         int((unseen[1] >= 0).sum()),
         tuple(curve),
         epochs=epochs,
-        training_error=problem.error_rate(network.outputs(seen[0]), seen[1]),
+        training_error=training_error,
         held_out_writers=data.held_out.writers,
     )
     return Model(data.classes, encoder, network, calibration, images, labels, record)

@@ -106,6 +106,13 @@ def test_extreme_settings_give_a_usable_model_or_a_clear_message(digits, mnist, 
     assert outcomes == {"refused", "usable"}
 
 
+def test_a_second_fit_that_fails_is_not_passed_off_as_the_first(digits, mnist):
+    model = drain(
+        train(preset(solver="gradient", centers=80, width=100, epochs=5, rate=30), [digits])
+    )
+    assert error(model, mnist) < model.record.error + 0.15
+
+
 def test_too_little_memory_is_a_message(digits, monkeypatch):
     monkeypatch.setattr(least_squares, "BLOCK_ROWS", 2**46)
     with pytest.raises(RBFError, match="not enough memory"):
