@@ -4,7 +4,13 @@ import numpy as np
 
 from rbf_desktop.ink.image import BOX, SIDE
 from rbf_desktop.ink.pictures.framed import as_framed
-from rbf_desktop.ink.pictures.plain import are_plain, light_on_dark, reframed, rim_levels
+from rbf_desktop.ink.pictures.plain import (
+    are_plain,
+    light_on_dark,
+    reframed,
+    rim_levels,
+    without_specks,
+)
 from rbf_desktop.model.alphabet import Alphabet, own_symbols
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.parallel import run_tasks
@@ -34,6 +40,11 @@ def frame_stack(images: Array, alphabet: Alphabet) -> Steps[Array]:
         if can_be_plain and len(pending):
             upright = light_on_dark(_gray(images[pending]), usual_rim)
             plain = are_plain(upright, may_touch_rim=not are_digits)
+            if are_digits:  # in another script, a dot may be part of the symbol
+                broken = np.flatnonzero(~plain)
+                broken = broken[are_plain(upright[broken], may_touch_rim=True)]
+                upright[broken] = without_specks(upright[broken])
+                plain[broken] = are_plain(upright[broken], may_touch_rim=False)
             result[pending[plain]] = reframed(upright[plain])
             pending = pending[~plain]
         return pending

@@ -104,3 +104,14 @@ def test_a_point_is_never_lost_from_a_sure_reading(builtin, name):
 def test_images_a_little_off_mnists_framing_are_framed_again(builtin, digits):
     framed = drain(frame_stack(np.roll(digits.images, (2, -1), axis=(1, 2)), DIGITS))
     assert (builtin.outputs(framed)[:, :10].argmax(axis=1) == digits.labels).mean() > 0.99
+
+
+def test_a_far_speck_leaves_a_stored_digit_as_it_is_and_a_loose_bar_stays():
+    clean = np.zeros((1, 28, 28), np.uint8)
+    clean[0, 12:26, 8:12] = clean[0, 22:26, 8:18] = 255
+    specked, barred = clean.copy(), clean.copy()
+    specked[0, 0, 25:27] = 255
+    barred[0, 6:8, 8:18] = 255
+    framed = drain(frame_stack(np.concatenate([clean, specked, barred]), DIGITS))
+    assert np.array_equal(framed[0], framed[1])
+    assert not np.array_equal(framed[0], framed[2])
