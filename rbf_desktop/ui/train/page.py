@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 _ABOUT = {
     "quick": "quick: a good reader in a few seconds, from MNIST and drawn handwriting styles.",
-    "best": "best: how the built-in model was made. The fewest mistakes, in about 25 seconds.",
+    "best": "best: how the built-in model was made. The fewest mistakes, in half a minute.",
     "classic": "classic: the textbook network on raw pixels, from MNIST alone. It misreads more.",
 }
 _ROOM_FOR_PLOTS = 9  # lines
