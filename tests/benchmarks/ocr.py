@@ -1,6 +1,6 @@
 """Beside PP-OCRv6, the general text reader that a user might pick instead.
 
-`python -m tests.benchmarks.ocr FILE...` prints what it reads, as `predict --json` does.
+`python -m tests.benchmarks.ocr line|page FILE...` prints what it reads, as `predict --json` does.
 """
 
 import csv
@@ -30,13 +30,16 @@ def _rows(boxes, texts):
     return "\n".join(" ".join(text for *_, text in sorted(row)) for row in rows)
 
 
-def read(names):
+def read(kind, names):
+    """Its best settings here: no guessing at upside-down text, and no search for a lone line."""
     from rapidocr import RapidOCR
 
     engine = RapidOCR()
     for name in names:
-        found = engine(name)
-        text = _rows(found.boxes, found.txts).translate(_LOOK_ALIKES) if found.txts else ""
+        found = engine(name, use_det=kind == "page", use_cls=False)
+        texts = found.txts or ()
+        text = _rows(found.boxes, texts) if texts and kind == "page" else "".join(texts)
+        text = text.translate(_LOOK_ALIKES)
         print(json.dumps({"text": text, "digits": re.findall(r"\d", text)}))
 
 
@@ -74,22 +77,19 @@ def report(data, scratch):
         return
 
     def line_wrong(label, answer):
-        return re.sub(r" (?!\d)|(?<!\d) ", "", answer["text"]) != label
+        return answer["text"].replace(" ", "") != label.replace(" ", "")
 
     header("Set", "Wrong", "Time", "PP-OCRv6, wrong", "PP-OCRv6, time")
-    for name, cases, score in (
-        (
-            "`lines-test`, as pictures",
-            list(_lines_as_pictures(data, scratch / "lines")),
-            line_wrong,
-        ),
-        ("`sums`", _labelled(data / "sums"), rows_missed),
-        ("`pages`", _labelled(data / "pages"), rows_missed),
-        ("`cheques`, the even rows", _labelled(data / "cheques")[::2], digits_wrong),
+    lines = list(_lines_as_pictures(data, scratch / "lines"))
+    for name, kind, cases, score in (
+        ("`lines-test`, as pictures", "line", lines, line_wrong),
+        ("`sums`", "page", _labelled(data / "sums"), rows_missed),
+        ("`pages`", "page", _labelled(data / "pages"), rows_missed),
+        ("`cheques`, the even rows", "line", _labelled(data / "cheques")[::2], digits_wrong),
     ):
         files, labels = zip(*cases, strict=True)
         cells = []
-        for outcome in (run_command("predict", *files, "--json"), run_module("ocr", *files)):
+        for outcome in (run_command("predict", *files, "--json"), run_module("ocr", kind, *files)):
             answers = map(json.loads, outcome.output.splitlines())
             wrong = np.mean([score(*case) for case in zip(labels, answers, strict=True)])
             cells += [f"{wrong:.1%}", f"{outcome.seconds:.1f} s"]
@@ -97,4 +97,4 @@ def report(data, scratch):
 
 
 if __name__ == "__main__":
-    read(sys.argv[1:])
+    read(sys.argv[1], sys.argv[2:])
