@@ -7,6 +7,7 @@ from rbf_desktop.ink.pictures.patches import Patch, cropped
 from rbf_desktop.runtime.arrays import Array
 
 _WIDE = 0.8  # of the height
+_BAR_LENGTH = 1.15  # of the width
 _ROWS = 24
 _SIDESTEP = 0.1
 _LOOP = 3.0  # the cost of crossing one, where ink costs 1
@@ -18,7 +19,7 @@ _TALL_SIDE, _WIDE_SIDE = 0.45, 0.4  # each side of a cut is one or the other
 def slices(patch: Patch) -> list[tuple[Patch, float]]:
     """From left to right, each with the length of ink that was cut to part it from the last."""
     height, width = patch.ink.shape
-    if not _WIDE * height < width < 40 * height or height < 3.5 * patch.pen:
+    if not _WIDE * height < width < 40 * height or _is_bar(patch):
         return [(patch, 0.0)]
     columns = round(_ROWS * width / height)
     solid = cv2.threshold(patch.ink, 0.4 * patch.strength, 255, cv2.THRESH_BINARY)[1]
@@ -52,6 +53,11 @@ def slices(patch: Patch) -> list[tuple[Patch, float]]:
     severed = [0.0, *(cost[np.arange(_ROWS), paths[:, seam]].sum() * scale for seam in chosen)]
     parts = ((patch.ink * (sides == side), cut) for side, cut in enumerate(severed))
     return [(cropped(part, patch.top, patch.left), cut) for part, cut in parts if part.any()]
+
+
+def _is_bar(patch: Patch) -> bool:
+    """One stroke across, though it may slope or sag."""
+    return patch.box.height < 3.5 * patch.pen or patch.length < _BAR_LENGTH * patch.box.width
 
 
 def _walls(solid: Array, columns: int) -> Array:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 from sklearn.datasets import load_digits
 
 from rbf_desktop.analysis.evaluation import evaluate
@@ -115,3 +115,11 @@ def test_a_far_speck_leaves_a_stored_digit_as_it_is_and_a_loose_bar_stays():
     framed = drain(frame_stack(np.concatenate([clean, specked, barred]), DIGITS))
     assert np.array_equal(framed[0], framed[1])
     assert not np.array_equal(framed[0], framed[2])
+
+
+@pytest.mark.parametrize("bar", [[(40, 92), (125, 76)], [(40, 78), (85, 93), (125, 76)]])
+def test_a_minus_that_slopes_or_sags_is_one_sign(builtin, bar):
+    picture = Image.new("L", (300, 160), 255)
+    for stroke in (bar, [(165, 40), (220, 40), (185, 125)]):
+        ImageDraw.Draw(picture).line(stroke, 0, 5, "curve")
+    assert builtin.read_picture(picture).text.replace(" ", "") == "-7"
