@@ -130,6 +130,14 @@ class MainWindow(QMainWindow):
             bar.addPermanentWidget(widget)
         training.hide()
 
+        def make_room(message: str) -> None:
+            room = tools[0].x() - self._status.sizeHint().width()
+            self._status.setVisible(
+                not message or bar.fontMetrics().horizontalAdvance(message) < room
+            )
+
+        bar.messageChanged.connect(make_room)
+
     def _fold_canvas(self) -> None:
         self.pages.fold(shows_canvas=not self.pages.shows_canvas)
 

@@ -30,8 +30,8 @@ _WHEEL_NOTCH = 120
 _MARGIN = 8
 _OUTSIDE_THE_REGION = QColor(0, 0, 0, 90)
 _TIP = (
-    "Click a symbol to select it, and type to correct it. Drag to read only a region. "
-    "The wheel zooms, and the right or middle button pans."
+    "Click a symbol, and type to correct it. Drag to read a region. "
+    "The wheel zooms; the right button pans."
 )
 
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
 )
 
+from rbf_desktop.ui.app.model_status import ModelStatus
 from tests.ui.user import wait_until
 
 TABS = ["Read", "Explain", "Train", "Evaluate", "Symbols", "Playground"]
@@ -119,3 +120,11 @@ def test_the_window_remembers_its_size(start):
     size = user.window.size()
     user.quit()
     assert start(size=None).window.height() == size.height()
+
+
+def test_the_models_figures_make_room_for_a_long_notice(user):
+    bar = user.window.statusBar()
+    figures = bar.findChild(ModelStatus)
+    for notice, is_shown in (("Saved.", True), ("Saved. " * 40, False), ("", True)):
+        user.workspace.noticed.emit(notice)
+        assert figures.isVisible() == is_shown
