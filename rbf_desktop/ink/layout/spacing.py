@@ -13,7 +13,10 @@ _NARROWEST = 0.45  # a 1 takes about this much room, however thin it is
 _USUAL_GAP = 0.25
 _APART = 2.4  # so wide a gap is a space beside any sign
 _APART_FROM_A_POINT = 0.3  # more than between digits
+_LOOSE = 0.8  # in a sum, a narrower gap is more likely within a number
+_LOOSE_CHANCE = 0.4  # of a space there, at most
 
+_ARITHMETIC = set("+×÷=")  # dates and times have the other operators too
 _OPERATORS = set("+-×÷/:=")
 _POINTS = set(".,")
 _SIGNS = _OPERATORS | _POINTS | set("()")
@@ -45,6 +48,8 @@ def space_chances(boxes: Array, heights: Array, symbols: Sequence[str], weights:
     widths = gaps(boxes, heights, symbols)
     cues = space_cues(widths, symbols)
     chances = sigmoid(cues @ weights.spaces)
+    if not _ARITHMETIC.isdisjoint(symbols):
+        chances = np.where(widths < _LOOSE, chances.clip(0, _LOOSE_CHANCE), chances)
     for index, (left, right) in enumerate(pairwise(symbols)):
         if left not in _SIGNS and right not in _SIGNS:
             continue
