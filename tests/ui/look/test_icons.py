@@ -11,6 +11,7 @@ def test_the_minus_icon_is_a_flat_line_in_the_middle(qtbot):
     show_icon(button, "minus", lines=3)
     image = button.icon().pixmap(button.iconSize()).toImage()
     image = image.convertToFormat(QImage.Format.Format_Alpha8)
-    rows, columns = np.array(image.constBits()).reshape(image.height(), -1).nonzero()
+    padded = np.array(image.constBits()).reshape(image.height(), image.bytesPerLine())
+    rows, columns = padded[:, : image.width()].nonzero()
     assert np.ptp(columns) > 4 * np.ptp(rows)
     assert abs(rows.mean() / image.height() - 0.5) < 0.1
