@@ -3,7 +3,6 @@
 `python -m tests.benchmarks.ocr line|page FILE...` prints what it reads, as `predict --json` does.
 """
 
-import csv
 import json
 import re
 import sys
@@ -12,6 +11,7 @@ from importlib.util import find_spec
 import numpy as np
 from PIL import Image, ImageDraw
 
+from tests.benchmarks.pages import digits_wrong, labelled, rows_missed
 from tests.benchmarks.processes import header, line, run_command, run_module
 
 # It knows letters too, so those that look like a digit or a sign count as one.
@@ -64,14 +64,7 @@ def _lines_as_pictures(data, folder):
         yield folder / f"{number}.png", fields["label"]
 
 
-def _labelled(folder):
-    rows = csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines())
-    return [(folder / row["file"], row["text"]) for row in rows]
-
-
 def report(data, scratch):
-    from tests.benchmarks.pages import digits_wrong, rows_missed
-
     if not find_spec("rapidocr"):
         print('PP-OCRv6 is not installed: pip install -e ".[benchmark-ocr]"')
         return
@@ -83,9 +76,9 @@ def report(data, scratch):
     lines = list(_lines_as_pictures(data, scratch / "lines"))
     for name, kind, cases, score in (
         ("`lines-test`, as pictures", "line", lines, line_wrong),
-        ("`sums`", "page", _labelled(data / "sums"), rows_missed),
-        ("`pages`", "page", _labelled(data / "pages"), rows_missed),
-        ("`cheques`, the even rows", "line", _labelled(data / "cheques")[::2], digits_wrong),
+        ("`sums`", "page", labelled(data / "sums"), rows_missed),
+        ("`pages`", "page", labelled(data / "pages"), rows_missed),
+        ("`cheques`, the even rows", "line", labelled(data / "cheques")[::2], digits_wrong),
     ):
         files, labels = zip(*cases, strict=True)
         cells = []

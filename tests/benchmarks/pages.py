@@ -9,13 +9,16 @@ import numpy as np
 from tests.benchmarks.processes import header, line, run_command
 
 
+def labelled(folder):
+    rows = csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines())
+    return [(folder / row["file"], row["text"]) for row in rows]
+
+
 def _read(folder):
     """Each file's label and its answer."""
-    rows = list(csv.DictReader((folder / "labels.csv").read_text("utf-8").splitlines()))
-    output = run_command("predict", *(folder / row["file"] for row in rows), "--json").output
-    return list(
-        zip((row["text"] for row in rows), map(json.loads, output.splitlines()), strict=True)
-    )
+    files, labels = zip(*labelled(folder), strict=True)
+    output = run_command("predict", *files, "--json").output
+    return list(zip(labels, map(json.loads, output.splitlines()), strict=True))
 
 
 def rows_missed(label, answer):
