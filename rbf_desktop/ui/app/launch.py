@@ -15,7 +15,7 @@ from rbf_desktop.ui.app.system_libraries import check_system
 def launch(file: Path | None) -> int:
     check_system()
     # Only now is it safe to import Qt.
-    from PySide6.QtCore import QStandardPaths, QTimer
+    from PySide6.QtCore import QStandardPaths, Qt, QTimer
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
@@ -26,6 +26,9 @@ def launch(file: Path | None) -> int:
     threading.stack_size(16 * 2**20)  # BLAS overflows the 512 KB that macOS gives a thread
     sys.setswitchinterval(0.0005)  # the window gets the interpreter back from a worker sooner
     application = QApplication.instance() or QApplication(sys.argv[:1])
+    # Or Qt drops the pen's queued moves, and a stroke loses its corners. X11 and Windows turn it on
+    # as the application starts.
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, False)
     QApplication.setApplicationName("rbf-desktop")
     QApplication.setWindowIcon(QIcon(str(resources.ICON)))
     usual_home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
