@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from rbf_desktop.analysis.arithmetic import outcome
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import spoken, typed_names, typed_symbol
+from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.reading import text_of
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.name_field import NameField
@@ -100,7 +101,7 @@ class AnswerPanel(QWidget):
         if len(symbols) == 1:
             return f"{percent} sure"
         doubts = sum(not other.sure for other in symbols)
-        others = f"\nnot sure of {doubts} more" if doubts else ""
+        others = f"\n{counted(doubts, 'symbol')} in doubt" if doubts else ""
         return f"{percent} sure of the {symbol.symbol:.12}{others}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
