@@ -1,6 +1,7 @@
 """Models that are made without training: an empty one, and one with other names."""
 
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +9,21 @@ from rbf_desktop.engine.network import Network, Units
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import in_order
+from rbf_desktop.model.lessons import Lesson, new_id
 from rbf_desktop.model.model import Model, TrainingRecord
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """If `new` is taken, the two symbols merge. UNKNOWN makes it no symbol."""
+
+    old: str
+    new: str
+    id: str = field(default_factory=new_id)
+
+
+Entry = Lesson | Renaming
+Entries = dict[str, Entry | None]  # by id; None for one that was taken away
 
 
 def blank(like: Model) -> Model:
@@ -25,8 +40,15 @@ def blank(like: Model) -> Model:
     )
 
 
-def renamed(model: Model, old: str, new: str) -> Model:
-    """If `new` is taken, the two outputs are added up. UNKNOWN makes it no symbol."""
+def renamed(model: Model, renamings: Iterable[Renaming]) -> Model:
+    for one in sorted(renamings, key=lambda one: one.id):
+        if one.old in model.classes and one.old != UNKNOWN:
+            model = _renamed(model, one.old, one.new)
+    return model
+
+
+def _renamed(model: Model, old: str, new: str) -> Model:
+    """The outputs of merged symbols are added up."""
     names = [new if name == old else name for name in model.classes]
     classes = in_order(names)
     places = np.array([classes.index(name) for name in names], np.int16)

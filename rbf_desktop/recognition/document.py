@@ -8,8 +8,9 @@ from pathlib import Path
 
 from rbf_desktop import limits
 from rbf_desktop.errors import RBFError
-from rbf_desktop.model.editing import blank
+from rbf_desktop.model.editing import Entries, Entry, Renaming, blank, renamed
 from rbf_desktop.model.lessons import Changes, Lesson, changes_between, with_changes
+from rbf_desktop.model.model import Model
 from rbf_desktop.recognition.judge import built_in
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.files import FileError, file_errors
@@ -42,15 +43,16 @@ def blank_file(home: Path) -> Path:
 
 
 class Document:
-    """Every change to the lessons goes to a journal under `home` until the model is saved."""
+    """Every change to lessons or names goes to a journal under `home` until the model is saved."""
 
     def __init__(self, home: Path, path: Path | None = None) -> None:
         """Open a model file, or the built-in model, with any lessons left unsaved last time."""
         self._home = home
         saved = Recognizer.load(path)
         self._settle(Path(os.path.realpath(path)) if path else None, saved)
-        lessons, self.waiting = _within_limit(self.lessons, self._journal.read())
-        self.recognizer = Recognizer(self._saved.model, lessons)
+        changes, self.renamings = _parted(self._journal.read())
+        lessons, self.waiting = _within_limit(self.lessons, changes)
+        self.recognizer = Recognizer(self._network(None, self.renamings), lessons)
 
     def _settle(self, path: Path | None, saved: Recognizer) -> None:
         self.path = path
@@ -58,11 +60,22 @@ class Document:
         self.recognizer = self._saved = saved
         owner = Owner.of(path, saved.model, saved.lessons) if path else None
         self._journal: Journal = Journal.open(self._home, owner)
-        self._changes: Changes = {}  # those made here, and not by another window
+        self.renamings = set()
+        self._changes: Entries = {}  # those made here, and not by another window
+
+    def _network(self, run: Run | None, renamings: set[Renaming]) -> Model:
+        """A run has learned the names that were given before it."""
+        if run is None:
+            return renamed(self._saved.model, renamings)
+        return renamed(run.model, (one for one in renamings if one.id > run.id))
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
         return self.recognizer.lessons
+
+    @property
+    def entries(self) -> set[Entry]:
+        return {*self.lessons, *self.renamings}
 
     @property
     def name(self) -> str:
@@ -79,24 +92,31 @@ class Document:
 
     @property
     def modified(self) -> bool:
-        return bool(self.run or changes_between(self._saved.lessons, self.lessons))
+        is_saved_network = self.recognizer.model is self._saved.model
+        return not is_saved_network or bool(changes_between(self._saved.lessons, self.lessons))
 
     @property
     def unsaved_lessons(self) -> int:
         return sum(map(bool, changes_between(self._saved.lessons, self.lessons).values()))
 
-    def use(self, run: Run | None) -> None:
-        """Take a newly trained model, or with None the saved one. The lessons carry over."""
-        self.recognizer = Recognizer(run.model if run else self._saved.model, self.lessons)
-        self.run = None if self.recognizer.model is self._saved.model else run
+    def use(self, run: Run) -> None:
+        """Take a newly trained model. The lessons carry over."""
+        self.recognizer = Recognizer(self._network(run, self.renamings), self.lessons)
+        self.run = None if run.model is self._saved.model else run
 
-    def change(self, add: Sequence[Lesson] = (), remove: Sequence[Lesson] = ()) -> None:
+    def change(self, add: Sequence[Entry] = (), remove: Sequence[Entry] = ()) -> None:
         """The change holds even if the journal cannot be written, which raises FileError."""
-        before = self.lessons
-        asked: Changes = {lesson.id: None for lesson in remove}
-        asked |= {lesson.id: lesson for lesson in add}
-        self.recognizer = Recognizer(self.recognizer.model, with_changes(before, asked))
-        changes = changes_between(before, self.lessons)
+        before, model = self.lessons, self.recognizer.model
+        asked: Entries = {entry.id: None for entry in remove}
+        asked |= {entry.id: entry for entry in add}
+        of_lessons, added = _parted(asked)
+        renamings = {one for one in self.renamings if one.id not in asked} | added
+        if renamings != self.renamings:
+            model = self._network(self.run, renamings)
+        self.recognizer = Recognizer(model, with_changes(before, of_lessons))
+        changes: Entries = {one.id: asked[one.id] for one in renamings ^ self.renamings}
+        changes |= changes_between(before, self.lessons)
+        self.renamings = renamings
         self._changes |= changes
         self._journal.record(changes)
 
@@ -111,7 +131,7 @@ class Document:
             settled = journalled.keys() - waiting
         else:
             recognizer, waiting = self.recognizer, set()
-            known = {lesson.id for lesson in (*self._saved.lessons, *self.lessons)}
+            known = {entry.id for entry in self.entries.union(self._saved.lessons)}
             settled = journalled.keys() & (known | self._changes.keys())
         recognizer.save(path)
         self._journal.forget(settled)
@@ -121,7 +141,7 @@ class Document:
             self._journal.note_owner()
 
     def _merged(
-        self, path: Path, journalled: Changes, keep: Keep | None
+        self, path: Path, journalled: Entries, keep: Keep | None
     ) -> tuple[Recognizer, set[str]]:
         """What the file holds now, with every unsaved change applied."""
         try:
@@ -138,10 +158,20 @@ class Document:
             theirs = {key: lesson for key, lesson in theirs.items() if lesson}
         # What is still in the journal is newer than the file, whose writer cleared it.
         ours = {key: self._changes[key] for key in self._changes.keys() - journalled.keys()}
-        saved = with_changes(self._saved.lessons, ours | theirs)
-        lessons, waiting = _within_limit(saved, journalled)
-        model = stored.model if keep is Keep.THEIRS else self.recognizer.model
-        return Recognizer(model, lessons), waiting
+        saved = with_changes(self._saved.lessons, _parted(ours)[0] | theirs)
+        changes, renamings = _parted(journalled)
+        lessons, waiting = _within_limit(saved, changes)
+        renamings |= {one for one in self.renamings if one.id not in journalled}
+        if keep is Keep.THEIRS:
+            return Recognizer(renamed(stored.model, renamings), lessons), waiting
+        return Recognizer(self._network(self.run, renamings), lessons), waiting
+
+
+def _parted(entries: Entries) -> tuple[Changes, set[Renaming]]:
+    return (
+        {key: entry for key, entry in entries.items() if not isinstance(entry, Renaming)},
+        {entry for entry in entries.values() if isinstance(entry, Renaming)},
+    )
 
 
 def _within_limit(saved: Sequence[Lesson], changes: Changes) -> tuple[tuple[Lesson, ...], set[str]]:

@@ -3,11 +3,14 @@
 import shutil
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from rbf_desktop import RBFError, Recognizer, limits
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
+from rbf_desktop.model.editing import Renaming
+from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.recognition.document import Document, FileChanged, Keep
 from rbf_desktop.storage.models.journal import orphans
 from rbf_desktop.storage.models.runs import Run
@@ -152,3 +155,41 @@ def test_lessons_past_the_limit_wait_for_room(tmp_path, small_file, monkeypatch)
     assert (labels(document), len(document.waiting)) == ([1, 8], 1)
     document.change(remove=document.lessons[:1])
     assert labels(Document(tmp_path, small_file)) == [6, 8]
+
+
+def rename(document, old, new):
+    moved = [replace(lesson, label=new) for lesson in document.lessons if lesson.label == old]
+    document.change([*moved, renaming := Renaming(old, new)])
+    return renaming
+
+
+def test_a_new_name_holds_in_every_network_that_is_older(tmp_path, small_file, small, builtin):
+    document = Document(tmp_path, small_file)
+    teach(document, "7", "7")
+    document.use(Run(1, 0.1, 60, builtin.model.record, builtin.model))
+    rename(document, "7", "seven")
+    for one in (document, Document(tmp_path, small_file)):  # with the run, and without
+        assert ("seven" in one.recognizer.model.classes, "7" in one.recognizer.alphabet) == (1, 0)
+    document.use(Run(2, 0.1, 60, builtin.model.record, builtin.model))
+    assert "7" in document.recognizer.alphabet
+
+
+def test_a_new_name_is_saved_once_and_can_be_taken_back(tmp_path, small_file):
+    first, second = Document(tmp_path, small_file), Document(tmp_path, small_file)
+    first.change(remove=[rename(first, "3", "three")])
+    assert not first.modified
+    for old, new in (("1", "x"), ("7", "1"), ("x", "7")):
+        rename(first, old, new)
+    second.save(small_file)
+    again = Document(tmp_path, small_file)
+    assert (again.recognizer.read_strokes(write("7")).text, again.modified) == ("1", False)
+
+
+def test_many_lessons_are_one_file_and_overruled_files_go(tmp_path):
+    images = np.random.default_rng(0).integers(0, 255, (50, 28, 28), np.uint8)
+    document, lessons = Document(tmp_path), [Lesson("1", image, ()) for image in images]
+    for _ in range(3):
+        document.change(remove=lessons)
+        document.change(lessons)
+    document.change(remove=lessons[:10])
+    assert (len(Document(tmp_path).lessons), len(list(tmp_path.rglob("*.json")))) == (40, 2)

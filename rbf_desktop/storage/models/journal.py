@@ -1,6 +1,6 @@
-"""Changes to lessons that are not saved in a model file yet.
+"""Changes to lessons and names that are not saved in a model file yet.
 
-Each change is a small file of its own, written at once. So a quit or a kill loses nothing, and two
+Each change is a file of its own, written at once. So a quit or a kill loses nothing, and two
 windows never overwrite each other. A journal belongs to a network in a file: it follows the file
 to a new name, waits while the file is away, and never passes to another network.
 """
@@ -9,18 +9,20 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from rbf_desktop.errors import RBFError
-from rbf_desktop.model.lessons import Changes, Lesson
+from rbf_desktop.model.editing import Entries
+from rbf_desktop.model.lessons import Lesson, new_id
 from rbf_desktop.model.model import Model
 from rbf_desktop.storage.files import write_json
 from rbf_desktop.storage.models import versions
 from rbf_desktop.storage.models.checked import MALFORMED
 from rbf_desktop.storage.models.model_file import read_model
-from rbf_desktop.storage.models.version2 import lesson_fields
+from rbf_desktop.storage.models.version2 import change_fields
 
 _log = logging.getLogger(__name__)
 
@@ -77,12 +79,13 @@ class Journal:
             else:
                 other.forget(changes)
 
-    def record(self, changes: Changes) -> None:
+    def record(self, changes: Entries) -> None:
+        """However many they are, they are on disk together or not at all."""
+        if not changes:
+            return
         if self.owner and not os.path.isfile(self._folder / _OWNER_FILE):
             self.note_owner()
-        for lesson_id, lesson in changes.items():
-            entry = {"version": versions.CURRENT, "lesson": lesson and lesson_fields(lesson)}
-            write_json(self._folder / f"{lesson_id}.json", entry)
+        _write(self._folder / f"{new_id()}.json", changes)
 
     def note_owner(self) -> None:
         if self.owner:
@@ -90,30 +93,47 @@ class Journal:
             fields = {"path": str(path), "network": network, "lessons": lessons}
             write_json(self._folder / _OWNER_FILE, {"version": versions.CURRENT, **fields})
 
-    def read(self) -> Changes:
-        """Every window's changes. One that cannot be read stays where it is."""
-        changes: Changes = {}
-        for entry in self._folder.glob("*.json"):
+    def _files(self) -> list[tuple[Path, Entries]]:
+        """Oldest first. One that cannot be read stays where it is."""
+        files = []
+        for path in sorted(self._folder.glob("*.json")):
             try:
-                fields, version = json.loads(entry.read_bytes()), 1
-                if fields is not None and "version" in fields:  # 1.0.0 wrote the bare lesson
-                    fields, version = fields["lesson"], fields["version"]
-                read = versions.reader(version).lesson
-                changes[entry.stem] = None if fields is None else read(fields)
+                fields = json.loads(path.read_bytes())
+                version = fields["version"] if fields and "version" in fields else 1
+                files.append((path, versions.reader(version).change(path.stem, fields)))
             except (OSError, *MALFORMED):
-                _log.exception("skipped the unreadable lesson %s", entry)
+                _log.exception("skipped the unreadable lessons in %s", path)
+        return files
+
+    def read(self) -> Entries:
+        """Every window's changes. A file goes once later ones have overruled all of it."""
+        changes: Entries = {}
+        for path, entries in reversed(self._files()):
+            if entries.keys() <= changes.keys():
+                with suppress(OSError):
+                    path.unlink()
+            for key, entry in entries.items():
+                changes.setdefault(key, entry)
         return changes
 
     def lessons(self) -> list[Lesson]:
-        return [lesson for lesson in self.read().values() if lesson]
+        return [entry for entry in self.read().values() if isinstance(entry, Lesson)]
 
-    def forget(self, lesson_ids: Iterable[str]) -> None:
+    def forget(self, ids: Collection[str]) -> None:
         """These changes are safe elsewhere now."""
-        for lesson_id in lesson_ids:
-            try:
-                (self._folder / f"{lesson_id}.json").unlink(missing_ok=True)
-            except OSError:  # replaying a saved change does no harm
-                _log.exception("could not clear the saved lesson %s", lesson_id)
+        try:
+            for path, entries in self._files():
+                rest = {key: entry for key, entry in entries.items() if key not in ids}
+                if not rest:
+                    path.unlink(missing_ok=True)
+                elif len(rest) < len(entries):
+                    _write(path, rest)
+        except (OSError, RBFError):  # the latest are left, and replaying those does no harm
+            _log.exception("could not clear the saved lessons in %s", self._folder)
+
+
+def _write(path: Path, changes: Entries) -> None:
+    write_json(path, {"version": versions.CURRENT, **change_fields(changes)})
 
 
 def _journals(home: Path) -> Iterator[Journal]:

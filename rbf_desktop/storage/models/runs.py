@@ -33,7 +33,6 @@ class Run:
     times: tuple[float, ...] = ()  # the seconds until each point of its curve
     sweep_id: str = ""  # which the runs of one sweep share
     swept: str = ""  # a key of SWEEPS
-    is_edited: bool = False  # whether it is an earlier run with a symbol renamed
 
     @classmethod
     def of(
@@ -66,8 +65,6 @@ class Run:
 
     @property
     def name(self) -> str:
-        if self.is_edited:
-            return f"Run {self.number}, edited" if self.number else "Edited model"
         return f"Run {self.number} ({self.record.settings.preset})"
 
     @cached_property
@@ -92,16 +89,7 @@ class RunStore:
                 sweep, swept = (str(fields.get(key, "")) for key in ("sweep", "swept"))
                 if model_file.is_file() and swept in ("", *SWEEPS):
                     runs.append(
-                        Run(
-                            *figures,
-                            record,
-                            model_file,
-                            summary.stem,
-                            times,
-                            sweep,
-                            swept,
-                            bool(fields.get("edited")),
-                        )
+                        Run(*figures, record, model_file, summary.stem, times, sweep, swept)
                     )
             except (OSError, *MALFORMED):
                 _log.exception("skipped the unreadable run %s", summary)
@@ -116,7 +104,6 @@ class RunStore:
             "times": run.times,
             "sweep": run.sweep_id,
             "swept": run.swept,
-            "edited": run.is_edited,
             "training": record_fields(run.record),
         }
         write_json(self._folder / f"{run.id}.json", summary)
@@ -129,8 +116,8 @@ class RunStore:
 
 
 def surplus(runs: Sequence[Run], in_use: Run | None) -> list[Run]:
-    """Those that must make room: edits and earlier sweeps, and only then the oldest others."""
+    """Those that must make room: earlier sweeps, and only then the oldest others."""
     latest = runs[-1].sweep_id if runs else ""
     others = [run for run in runs[:-1] if run is not in_use]
-    others.sort(key=lambda run: not run.is_edited and run.sweep_id in ("", latest))
+    others.sort(key=lambda run: run.sweep_id in ("", latest))
     return others[: max(len(runs) - limits.KEPT_RUNS, 0)]

@@ -14,6 +14,7 @@ from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.model.alphabet import Alphabet, symbol_name
+from rbf_desktop.model.editing import Entries
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.model import Encoder, Model, TrainingRecord
 from rbf_desktop.model.settings import Settings
@@ -95,3 +96,8 @@ def read_lesson(fields: Any) -> Lesson:
         strokes=as_strokes(fields["strokes"]),
         id=checked.identifier(fields["id"]),
     )
+
+
+def read_change(name: str, fields: Any) -> Entries:
+    """A journal's file was named after its one lesson, and held null if that was deleted."""
+    return {name: None if fields is None else read_lesson(fields)}

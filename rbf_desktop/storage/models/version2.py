@@ -1,12 +1,13 @@
 """Format version 2, which is the one that is written. It adds names of classes and writers."""
 
 import base64
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from rbf_desktop.model.alphabet import in_order, symbol_name
+from rbf_desktop.model.editing import Entries, Renaming
 from rbf_desktop.model.lessons import Lesson, writer_name
 from rbf_desktop.model.model import Model, TrainingRecord
 from rbf_desktop.runtime.arrays import Array
@@ -16,6 +17,15 @@ from rbf_desktop.storage.models import version1
 
 def read_lesson(fields: Any) -> Lesson:
     return replace(version1.read_lesson(fields), writer=writer_name(fields.get("writer")))
+
+
+def read_change(_name: str, fields: Any) -> Entries:
+    renamings = (
+        Renaming(symbol_name(one["old"]), symbol_name(one["new"]), str(one["id"]))
+        for one in fields["renamings"]
+    )
+    added: list[Lesson | Renaming] = [*map(read_lesson, fields["lessons"]), *renamings]
+    return dict.fromkeys(map(str, fields["removed"])) | {entry.id: entry for entry in added}
 
 
 def read_record(fields: Any) -> TrainingRecord:
@@ -98,4 +108,12 @@ def lesson_fields(lesson: Lesson) -> dict[str, Any]:
         "writer": lesson.writer,
         "image": base64.b64encode(lesson.image.tobytes()).decode(),
         "strokes": [stroke.tolist() for stroke in lesson.strokes],
+    }
+
+
+def change_fields(changes: Entries) -> dict[str, Any]:
+    return {
+        "lessons": [lesson_fields(one) for one in changes.values() if isinstance(one, Lesson)],
+        "renamings": [asdict(one) for one in changes.values() if isinstance(one, Renaming)],
+        "removed": [key for key, entry in changes.items() if entry is None],
     }

@@ -88,7 +88,7 @@ class ModelFiles:
     def _recover(self, journal: Journal) -> None:
         lessons = journal.lessons()
         if self._workspace.change_lessons(lessons, (), "Recovered the lessons."):
-            journal.forget(lesson.id for lesson in lessons)
+            journal.forget({lesson.id for lesson in lessons})
 
     def remember_run(self) -> None:
         run = self._workspace.document.run

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.storage.models.runs import Run
+from rbf_desktop.model.editing import Entry, Renaming
 from rbf_desktop.ui.common.sheet import Sheet
 
 _LONGEST = 200
@@ -12,10 +11,12 @@ _LONGEST = 200
 
 @dataclass(frozen=True, eq=False)
 class LessonEdit:
-    add: Sequence[Lesson]
-    remove: Sequence[Lesson]
-    changes_network: bool = False  # as renaming a trained symbol does
-    run: Run | None = None  # then the one to use; None for the saved network
+    add: Sequence[Entry]
+    remove: Sequence[Entry]
+
+    @property
+    def changes_network(self) -> bool:
+        return any(isinstance(entry, Renaming) for entry in (*self.add, *self.remove))
 
 
 Edit = Sheet | LessonEdit

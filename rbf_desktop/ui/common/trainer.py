@@ -1,7 +1,6 @@
 """Training in the background, and the runs that it has made."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +10,7 @@ from rbf_desktop.model.lessons import new_id
 from rbf_desktop.model.model import Model
 from rbf_desktop.model.settings import Settings
 from rbf_desktop.recognition.document import Document
-from rbf_desktop.runtime.progress import Measurement, Progress, Steps, Timing, timed
+from rbf_desktop.runtime.progress import Measurement, Progress, Steps, timed
 from rbf_desktop.storage.datasets.sources import Source
 from rbf_desktop.storage.models.runs import Run, RunStore, surplus
 from rbf_desktop.training.pipeline import train
@@ -81,13 +80,6 @@ class Trainer(QObject):
         number, self.next_number = self.next_number, self.next_number + 1
         return _stored(training, self._store, number, sweep, swept)
 
-    def add_edited(self, model: Model) -> Run:
-        """For a model that was edited, so that it is as safe as one that was trained."""
-        before = self._workspace.document.run
-        run = replace(Run.of(before.number if before else 0, model, Timing(0.0)), is_edited=True)
-        self._add(run, _store(run, self._store))
-        return run
-
     def _add(self, run: Run, problem: str) -> None:
         self.live, self.runs = [], [*self.runs, run]
         self.remove(surplus(self.runs, self._workspace.document.run))
@@ -142,18 +134,14 @@ def _stored(
     training: Steps[Model], store: RunStore, number: int, sweep: str, swept: str
 ) -> Steps[_Outcome]:
     run = Run.of(number, *(yield from timed(training)), sweep, swept)
-    problem = _store(run, store)
+    problem = ""
+    try:
+        store.add(run)
+    except RBFError as error:
+        problem = str(error)
     try:
         yield Progress(1.0)
     except GeneratorExit:  # cancelled while it was being stored
         store.remove(run.id)
         raise
     return run, problem
-
-
-def _store(run: Run, store: RunStore) -> str:
-    try:
-        store.add(run)
-    except RBFError as error:
-        return str(error)
-    return ""

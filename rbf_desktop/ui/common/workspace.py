@@ -12,6 +12,7 @@ from rbf_desktop.ink.pieces import Box, Ink
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import own_symbols, spoken
+from rbf_desktop.model.editing import Entry
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading, one_symbol
 from rbf_desktop.recognition.document import Document
@@ -256,15 +257,14 @@ class Workspace(QObject):
         else:
             self.change_lessons(lessons, (), f"Taught: this is {''.join(text)}.")
 
-    def change_lessons(
-        self, add: Sequence[Lesson], remove: Sequence[Lesson], notice: str, run: Run | None = None
-    ) -> bool:
-        """Returns whether the change was made and is on disk. A `run` comes into use with it."""
-        reverse, stored = self._edit_lessons(LessonEdit(add, remove, run is not None, run))
+    def change_lessons(self, add: Sequence[Entry], remove: Sequence[Entry], notice: str) -> bool:
+        """Returns whether the change was made and is on disk."""
+        reverse, stored = self._edit_lessons(LessonEdit(add, remove))
         self.history.remember(reverse)
         self._read()
-        asked = {lesson.id for lesson in (*add, *remove)}
-        if twins := sorted({one.label for one in reverse.add if one.id not in asked}):
+        asked = {entry.id for entry in (*add, *remove)}
+        replaced = (one for one in reverse.add if isinstance(one, Lesson) and one.id not in asked)
+        if twins := sorted({one.label for one in replaced}):
             notice += f" It replaces the same drawing as {', '.join(twins):.60}."
         if stored:
             self.noticed.emit(f"{notice} Undo takes that back.")
@@ -298,16 +298,12 @@ class Workspace(QObject):
 
     def _edit_lessons(self, edit: LessonEdit) -> tuple[LessonEdit, bool]:
         stored = True
-        before, run = set(self.document.lessons), self.document.run
+        before = self.document.entries
         try:
-            if edit.changes_network:
-                self.document.use(edit.run)
             self.document.change(edit.add, edit.remove)
         except RBFError as error:
             stored = False
             self.failed.emit(f"The lessons could not be stored: {error}")
-        after = set(self.document.lessons)
+        after = self.document.entries
         self.model_changed.emit()
-        return LessonEdit(
-            list(before - after), list(after - before), edit.changes_network, run
-        ), stored
+        return LessonEdit(list(before - after), list(after - before)), stored

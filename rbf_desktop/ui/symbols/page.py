@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QPushButton, 
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.alphabet import own_symbols, symbol_name
-from rbf_desktop.model.editing import renamed
+from rbf_desktop.model.editing import Renaming
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.settings import preset
@@ -19,7 +19,6 @@ from rbf_desktop.recognition.examples import read_examples
 from rbf_desktop.storage.datasets.dataset import lesson_images
 from rbf_desktop.storage.datasets.drawings import write_lessons
 from rbf_desktop.storage.datasets.sources import BUILTIN, Source
-from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.sheet import digit_sheet, drawing_sheet
 from rbf_desktop.ui.common.trainer import Trainer
 from rbf_desktop.ui.common.worker import Worker
@@ -191,10 +190,9 @@ class SymbolsPanel(QWidget):
     def _enable(self) -> None:
         card, lessons = self.cards.current, self._workspace.document.lessons
         is_busy = self.importer.busy or self._trainer.worker.busy
+        # A run under way would bring the old name back.
         for widget in (self.rename, self.merge, self.remove):
-            widget.setEnabled(
-                card is not None and not is_busy
-            )  # a run would bring the old name back
+            widget.setEnabled(card is not None and not is_busy)
         for widget in (self.move_to, self.delete):
             widget.setEnabled(self.examples.selectionModel().hasSelection())
         for widget in (self.add, self.collect):
@@ -255,19 +253,13 @@ class SymbolsPanel(QWidget):
     def _turn_into(self, name: str | None, verb: str) -> None:
         if (card := self.cards.current) and name and name != card.name:
             moved = [replace(lesson, label=name) for lesson in card.examples]
-            self._chosen, run = name, self._with_name(card.name, name)
-            self._workspace.change_lessons(moved, (), f"{verb}: {card.title} is {name} now.", run)
+            self._chosen, notice = name, f"{verb}: {card.title} is {name} now."
+            self._workspace.change_lessons([*moved, Renaming(card.name, name)], (), notice)
 
     def _delete_symbol(self) -> None:
         if (card := self.cards.current) and self.remove.isEnabled():
-            run = self._with_name(card.name, UNKNOWN)
-            self._workspace.change_lessons((), card.examples, f"Deleted {card.title}.", run)
-
-    def _with_name(self, old: str, new: str) -> Run | None:
-        """A symbol that the network was trained on must change there too."""
-        model = self._workspace.recognizer.model
-        is_trained = old in model.classes and old != UNKNOWN
-        return self._trainer.add_edited(renamed(model, old, new)) if is_trained else None
+            renaming = Renaming(card.name, UNKNOWN)
+            self._workspace.change_lessons([renaming], card.examples, f"Deleted {card.title}.")
 
     def _selected(self) -> list[Lesson]:
         card = self.cards.current

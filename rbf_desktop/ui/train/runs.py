@@ -111,7 +111,7 @@ class RunsView(QWidget):
             self._trainer.remove(runs)
 
     def _refresh(self) -> None:
-        runs = [run for run in self._trainer.runs if not run.is_edited]
+        runs = self._trainer.runs
         with QSignalBlocker(self.table):
             self._shown = runs
             self.table.setRowCount(len(runs))

@@ -39,6 +39,7 @@ def test_unsaved_lessons_runs_and_exported_drawings_open(tmp_path):
     home = shutil.copytree(FIXTURES / "version-2-home", tmp_path / "copy")
     (lesson,), (run,) = Document(home).lessons, RunStore(home).load()
     assert (lesson.label, lesson.writer) == ("007", "writer 1")
+    assert "over" in Document(home).recognizer.model.classes
     assert (run.swept, run.swept_value, run.model.classes) == ("centers", 12, ("一", "二", "口"))
     (again,) = drain(read_examples([FIXTURES / "version-2-examples.jsonl"], ()))
     assert (again.label, again.writer, again.image.tolist()) == (
