@@ -17,6 +17,7 @@ from rbf_desktop.runtime.arrays import Array
 
 PROTOTYPES = 6
 _NEAREST = 64
+_FIDELITY = 0.2  # how much it counts to match the outputs, beside matching the shape
 _LEAST_SHARE = 0.02
 _ERASER = 2.2  # pixels
 _INK = 60
@@ -62,6 +63,7 @@ class Explainer:
         self.points = model.encoder.as_inputs(self.centers)  # the prototypes
         self._squares = [np.vecdot(places, places) for places in (self.centers, self.points)]
         self._beta = float(np.median(units.betas))
+        self._votes = np.full((len(self.centers), len(self.classes)), np.nan, np.float32)
         self.betas = np.append(units.betas, np.full(len(judge.lessons), self._beta, np.float32))
 
     def weights(self, units: Array) -> Array:
@@ -74,7 +76,9 @@ class Explainer:
 
     def votes(self, units: Array) -> Array:
         """(units, classes): what the network makes of their prototypes, from 0 to 1."""
-        return np.asarray(self.judge.outputs(self.points[units]).clip(0, 1))
+        new = units[np.isnan(self._votes[units, 0])]
+        self._votes[new] = self.judge.outputs(self.points[new]).clip(0, 1)
+        return np.asarray(self._votes[units])
 
     def explain(self, image: Array, symbol: str | None = None) -> Explanation:
         inputs = self.judge.model.encoder(image[None])
@@ -89,7 +93,7 @@ class Explainer:
         )
         if not self.judge.model.record.samples:  # the unit of a blank model stands for nothing
             distances[0] = from_points[0] = np.inf
-        units, amounts = self._mix(from_points)
+        units, amounts = self._mix(from_points, outputs.clip(0, 1))
         theirs = self.votes(units)
         shares = amounts / max(amounts.sum(), 1e-30)
         return Explanation(
@@ -103,14 +107,16 @@ class Explainer:
             shares @ theirs,
         )
 
-    def _mix(self, distances: Array) -> tuple[Array, Array]:
+    def _mix(self, distances: Array, outputs: Array) -> tuple[Array, Array]:
         """Non-negative matching pursuit: units and their amounts, the largest first."""
         near = np.argsort(distances)[:_NEAREST]
         likeness = np.exp(-self._beta * distances[near].astype(float))
         centers = self.points[near].astype(float)
-        kernel = np.exp(-self._beta * squared_distances(centers, centers)) + 1e-6 * np.eye(
-            len(near)
-        )
+        kernel = np.exp(-self._beta * squared_distances(centers, centers))
+        # In a close call, many mixes match the shape about as well. Prefer one that votes alike.
+        votes = self.votes(near).astype(float)
+        kernel += _FIDELITY * votes @ votes.T + 1e-6 * np.eye(len(near))
+        likeness += _FIDELITY * votes @ outputs
         chosen, amounts = np.empty(0, int), np.empty(0)
         for _ in range(2 * PROTOTYPES):
             left = likeness - kernel[:, chosen] @ amounts
