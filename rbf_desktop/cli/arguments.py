@@ -53,6 +53,9 @@ def _parser() -> argparse.ArgumentParser:
 
     train.add_argument("--samples", type=int, metavar="N", help="train on only so many")
     train.add_argument(
+        "--wrong-labels", type=float, metavar="PERCENT", help="mislabel some, to show overfitting"
+    )
+    train.add_argument(
         "--sweep",
         metavar="SETTING[=VALUES]",
         help=f"train once for each value, as in centers=10,100,1000; one of {', '.join(SWEEPS)}",

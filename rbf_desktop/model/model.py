@@ -105,6 +105,7 @@ class Model:
 
     def describe(self) -> dict[str, str]:
         record, settings = self.record, self.record.settings
+        wrong = f", {settings.wrong_labels:g}% mislabelled" if settings.wrong_labels else ""
         return {
             "Symbols": " ".join(name for name in self.classes if name != UNKNOWN),
             "Preset": settings.preset,
@@ -114,6 +115,6 @@ class Model:
             "Width": f"{settings.width:g} (mean β {self.network.units.betas.mean():.4g})",
             "Regularization": f"{settings.ridge:g}",
             "Seed": str(settings.seed),
-            "Data": f"{', '.join(record.sources)} ({record.samples:,} samples)",
+            "Data": f"{', '.join(record.sources)} ({record.samples:,} samples{wrong})",
             "Result": record.verdict,
         }

@@ -16,6 +16,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "epochs": (1, limits.EPOCHS),
     "rate": (1e-6, 1e6),
     "samples": (2, limits.SAMPLES),
+    "wrong_labels": (0, 50),
     "seed": (0, 2**31 - 1),
 }
 
@@ -35,6 +36,7 @@ class Settings(FitOptions):
     styles: int = 0  # drawn digits that join MNIST in the bundled data
     warps: int = 0  # warped copies of hard samples, for direction features
     samples: int | None = None  # train on only so many, and on no varied copies
+    wrong_labels: float = 0.0  # per cent of the training samples, to show overfitting
     seed: int = 0
 
     def check(self) -> None:

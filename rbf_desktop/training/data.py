@@ -52,6 +52,16 @@ class TrainingData:
         symbols = once[(once < self.given) & (self.labels[once] >= 0)]
         return replace(self, training=symbols[:count], everything=None)
 
+    def mislabelled(self, share: float, rng: np.random.Generator) -> "TrainingData":
+        """A share of the training samples get the label of another class. Held-out ones never."""
+        labels, trained = self.labels.copy(), np.unique(self.training)
+        trained = trained[labels[trained] >= 0]
+        chosen = rng.choice(trained, round(share * len(trained)), replace=False)
+        present = np.unique(labels[labels >= 0])
+        steps = rng.integers(1, len(present), len(chosen))
+        labels[chosen] = present[(np.searchsorted(present, labels[chosen]) + steps) % len(present)]
+        return replace(self, labels=labels)
+
 
 def gather(
     sources: Sequence[Source], settings: Settings, transpose: bool, rng: np.random.Generator

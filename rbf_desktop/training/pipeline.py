@@ -71,6 +71,8 @@ def fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Ste
     """A small set is fitted twice: without the held-out samples for the record, then with them."""
     if settings.samples:
         data = data.only(settings.samples)
+    if settings.wrong_labels:
+        data = data.mislabelled(settings.wrong_labels / 100, rng)
     if settings.centers == PRESETS[settings.preset].centers:
         settings = replace(
             settings, centers=max(settings.centers, _UNITS_PER_SYMBOL * len(data.classes))

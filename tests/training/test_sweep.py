@@ -54,3 +54,12 @@ def test_a_report_replaces_no_data(digits_file, tmp_path, capsys):
         main(["train", "--sweep", "width", "--data", str(digits_file), "--report", str(table)]) == 1
     )
     assert (table.read_text(), "not a report" in capsys.readouterr().err) == ("label,pixel", True)
+
+
+def test_too_many_centers_memorize_wrong_labels(digits, tmp_path):
+    settings = preset(samples=400, wrong_labels=20)
+    few, many = (drain(train(s, [digits])) for s in sweep_settings(settings, "centers", "40 400"))
+    assert many.record.training_error < 0.02 < 0.15 < few.record.training_error
+    assert many.record.error > 1.5 * few.record.error
+    Recognizer(many).save(tmp_path / "m.rbf")
+    assert Recognizer.load(tmp_path / "m.rbf").model.record.settings.wrong_labels == 20

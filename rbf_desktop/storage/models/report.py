@@ -17,6 +17,7 @@ _SETTINGS = {
     "rate": "rate",
     "move_centers": "move_centers",
     "sample_limit": "samples",
+    "wrong_labels": "wrong_labels",
     "styles": "styles",
     "warps": "warps",
     "seed": "seed",

@@ -33,7 +33,11 @@ def read_record(fields: Any) -> TrainingRecord:
     samples, error = fields["settings"].get("samples"), fields.get("training_error")
     return replace(
         record,
-        settings=replace(record.settings, samples=None if samples is None else int(samples)),
+        settings=replace(
+            record.settings,
+            samples=None if samples is None else int(samples),
+            wrong_labels=float(fields["settings"].get("wrong_labels", 0)),
+        ),
         epochs=float(fields.get("epochs", record.epochs)),
         training_error=None if error is None else float(error),
         held_out_writers=int(fields.get("held_out_writers", 0)),
@@ -65,6 +69,7 @@ def record_fields(record: TrainingRecord) -> dict[str, Any]:
             "styles": settings.styles,
             "warps": settings.warps,
             "samples": settings.samples,
+            "wrong_labels": settings.wrong_labels,
             "seed": settings.seed,
         },
         "sources": record.sources,

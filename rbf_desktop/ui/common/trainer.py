@@ -123,11 +123,12 @@ class Trainer(QObject):
 
 
 def _moral(runs: list[Run]) -> str:
-    best = min(
-        (run for run in runs if run.record.held_out), key=lambda run: run.record.error, default=None
-    )
+    measured = (run for run in runs if run.record.held_out)
+    best = min(measured, key=lambda run: run.record.error, default=None)
     lowest = f"Unseen samples are read best at {best.swept_value:g}. " if best else ""
-    return f"{lowest}Where the two errors lie apart, the network memorizes: that is overfitting."
+    has_done_no_harm = best in runs[-2:] and best and best.swept == "centers"
+    more = " Mislabel 20% to see it do harm." if has_done_no_harm else ""
+    return f"{lowest}Where the two errors lie apart, the network memorizes, or overfits.{more}"
 
 
 def _stored(

@@ -35,7 +35,12 @@ def summary(run: Run) -> str:
     if run.swept:
         field = SWEEPS[run.swept][0]
         changed = {field: getattr(settings, field)} | changed
-    words = {"ridge": "regularization", "solver": "", "features": ""}
+    words = {
+        "ridge": "regularization",
+        "solver": "",
+        "features": "",
+        "wrong_labels": "% mislabelled",
+    }
     parts = [
         "moving centers" if value is True else f"{words.get(name, name)} {value}".strip()
         for name, value in changed.items()

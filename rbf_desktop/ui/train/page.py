@@ -108,11 +108,19 @@ class TrainPanel(QWidget):
             "Samples", "How many to train on. Few show overfitting.", *RANGES["samples"], whole=True
         )
         self.sweep_samples.setValue(_SWEEP_SAMPLES)
+        self.wrong_labels = NumberField(
+            "Wrong labels",
+            "The share of the training samples that get a wrong label. A network that "
+            "memorizes them does worse on unseen samples.",
+            *RANGES["wrong_labels"],
+            whole=True,
+        )
         self.sweep = button("Sweep", self._sweep, "Train once for each value.", "sweep", "play")
         self.swept.currentTextChanged.connect(self._choose_swept)
         self._choose_swept(self.swept.currentText())
         amount = row(
-            label("each on"), (self.sweep_samples, 1), label("samples"), STRETCH, self.sweep
+            *(label("on"), (self.sweep_samples, 2), label("samples,")),
+            *((self.wrong_labels, 1), label("% mislabelled"), STRETCH, self.sweep),
         )
         return holder(
             column(row(label("Vary"), self.swept, (self.values, 1)), amount, spacing=0.3),
@@ -166,7 +174,11 @@ class TrainPanel(QWidget):
             self._trainer.train(self.form.settings(), self.data.sources())
 
     def _sweep(self) -> None:
-        settings = replace(self.form.settings(), samples=int(self.sweep_samples.number()))
+        settings = replace(
+            self.form.settings(),
+            samples=int(self.sweep_samples.number()),
+            wrong_labels=self.wrong_labels.number(),
+        )
         name = self.swept.currentText()
         with dialogs.reporting(self):
             steps = sweep_settings(settings, name, self.values.text())
