@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.layout.lattice import Lattice
-from rbf_desktop.ink.layout.rows import Rows
+from rbf_desktop.ink.layout.rows import Rows, row_height
 from rbf_desktop.ink.pictures.framed import FramedInk
-from rbf_desktop.ink.pieces import Ink, Mark
+from rbf_desktop.ink.pieces import Ink, Mark, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
@@ -25,6 +26,22 @@ from rbf_desktop.runtime.arrays import Array
 Only = str | Sequence[str] | None
 
 _MOST_REMEMBERED = 20_000  # groups
+_DOT = 0.12  # of the highest row
+
+
+class _Row(NamedTuple):
+    marks: tuple[Mark, ...]
+    usual_height: float  # or 0 where its own marks tell
+
+
+def _with_heights(rows: list[list[Mark]]) -> list[_Row]:
+    """A tap that lies far from the writing is a row, but no tiny 1."""
+    heights = [row_height(row) for row in rows] if len(rows) > 1 else [0.0] * len(rows)
+    highest, boxes = max(heights, default=0), (enclose(mark.box for mark in row) for row in rows)
+    return [
+        _Row(tuple(row), highest if max(box.width, box.height) < _DOT * highest else 0.0)
+        for row, box in zip(rows, boxes, strict=True)
+    ]
 
 
 class Reader:
@@ -34,23 +51,24 @@ class Reader:
         self.judge, self.only = judge, only
         self._allowed = _allowed(judge, only)
         self._seen: Seen = {}
-        self._rows: dict[tuple[Mark, ...], tuple[SymbolReading, ...]] = {}
+        self._rows: dict[_Row, tuple[SymbolReading, ...]] = {}
 
     def read(self, inks: Sequence[Ink]) -> list[Reading]:
         if len(self._seen) > _MOST_REMEMBERED:
             self._seen.clear()
         written = [ink for ink in inks if not isinstance(ink, FramedInk)]
         layouts = {ink: self.layout(ink, ink.marks) for ink in written}
-        self._read_rows({tuple(row): ink for ink, found in layouts.items() for row in found.rows})
+        keys = {ink: _with_heights(found.rows) for ink, found in layouts.items()}
+        self._read_rows({row: ink for ink, own in keys.items() for row in own})
 
         def reading(ink: Ink) -> Reading:
             if isinstance(ink, FramedInk):
                 return self._read_framed(ink)
             found = layouts[ink]
             rows = (
-                self.as_fraction_bar(symbols) if row[0] in found.fraction_bars else symbols
-                for row in found.rows
-                if (symbols := self._rows[tuple(row)])
+                self.as_fraction_bar(symbols) if row.marks[0] in found.fraction_bars else symbols
+                for row in keys[ink]
+                if (symbols := self._rows[row])
             )
             read, tables = with_tables(list(rows))
             return Reading(tuple(read), tuple(mark.box for mark in found.underlines), tuple(tables))
@@ -78,16 +96,15 @@ class Reader:
             for row, path in zip(found, paths, strict=True)
         ]
 
-    def _read_rows(self, rows: dict[tuple[Mark, ...], Ink]) -> None:
-        new = [marks for marks in rows if marks not in self._rows]
-        self._rows = {marks: self._rows[marks] for marks in rows if marks in self._rows}
+    def _read_rows(self, rows: dict[_Row, Ink]) -> None:
+        new = [key for key in rows if key not in self._rows]
+        self._rows = {key: self._rows[key] for key in rows if key in self._rows}
         if new:
-            lattices = [self._lattice(rows[marks], marks) for marks in new]
+            lattices = [self._lattice(rows[key], *key) for key in new]
             found = candidates(self.judge, lattices, self._seen)
-            for marks, row, path in zip(
-                new, found, Decoder(self.judge, found, self._allowed).paths(), strict=True
-            ):
-                self._rows[marks] = read_row(self.judge, row, path, self._allowed)
+            paths = Decoder(self.judge, found, self._allowed).paths()
+            for key, row, path in zip(new, found, paths, strict=True):
+                self._rows[key] = read_row(self.judge, row, path, self._allowed)
 
     @staticmethod
     def as_fraction_bar(symbols: Sequence[SymbolReading]) -> tuple[SymbolReading, ...]:

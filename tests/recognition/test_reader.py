@@ -143,3 +143,14 @@ def test_a_loop_that_reaches_into_its_tail_is_one_row(builtin):
         np.array([[50, 38], [48, 80], [30, 104], [6, 96]]),
     )
     assert builtin.read_strokes([loop, tail]).text == "9"
+
+
+@pytest.mark.parametrize("tap", [[[0, 0]], [[0, 0], [0, 2]], [[0, 0], [1, 1], [0, 3]]])
+def test_a_tap_far_from_the_writing_is_no_digit(builtin, tap):
+    reading = builtin.read_strokes([*write("20"), np.array(tap) + np.array([-60, 260])])
+    assert (len(reading.symbols), [one.symbol for one in reading.digits]) == (3, ["2", "0"])
+
+
+def test_a_very_long_equals_sign(builtin):
+    bars = [[[-330, y], [-40, y + 3]] for y in (35, 65)]
+    assert builtin.read_strokes([*bars, *write("50")]).text == "=50"

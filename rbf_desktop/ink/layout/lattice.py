@@ -20,6 +20,7 @@ _WIDEST_GAP = 0.45
 _LOOSE = 1.6  # times those two
 _SAME_PLACE = 0.04
 
+_OVERHANG = 1.3  # times its widest part, a symbol may always be: the bars of = can be very long
 _CRUMBS = 0.35  # of the page's usual height: a lower row is specks or dashes, not small writing
 
 _MOST_PARTS = 9
@@ -65,10 +66,12 @@ class Lattice:
         edges: list[tuple[float, ...]] = []
         for start in range(last):
             (left, top), (right, bottom) = lows[start], highs[start]
+            widest = self._slack * _WIDEST * self.height
             for stop in range(start + 1, min(start + _MOST_PARTS, last) + 1):
                 left, top = min(left, lows[stop - 1][0]), min(top, lows[stop - 1][1])
                 right, bottom = max(right, highs[stop - 1][0]), max(bottom, highs[stop - 1][1])
-                too_wide = right - left > self._slack * _WIDEST * max(self.height, bottom - top)
+                widest = max(widest, _OVERHANG * (highs[stop - 1][0] - lows[stop - 1][0]))
+                too_wide = right - left > max(widest, self._slack * _WIDEST * (bottom - top))
                 if stop > start + 1 and (too_wide or blanks[stop - 1] > self._slack * _WIDEST_GAP):
                     break
                 edges.append((start, stop, left, top, right, bottom))

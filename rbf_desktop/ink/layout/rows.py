@@ -22,6 +22,9 @@ _RULE = 2.2  # an underline's length, in heights of what it underlines
 _FEW = 2  # marks, which are hardly a row
 _REACHES_IN = 0.3  # of the lower one's height
 _ONE_ROW = 1.5  # of the higher one's
+_STAGGERED = 1.5  # of the higher one's height: the widest gap in a drawn row that steps up or down
+_TOUCHING = 0.08  # of the larger one's size
+_COMPARED = 200  # marks
 _PAIRS_TOGETHER = 2**20
 
 
@@ -101,7 +104,9 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
         if hosts[mark] < 0 and not can_carry[sets[mark]].any():
             sets.join(mark, other)
     _attach_commas(boxes, can_carry, sets)
-    _attach_strays(boxes, free & ~oversize, sets)
+    _attach_strays(boxes, free & ~oversize, sets, is_drawn=not pen)
+    if not pen:  # in a picture, rows that touch have been parted on purpose
+        _attach_touching(marks, boxes, free & ~oversize, sets)
 
     rows = [row for row in sets.all() if not underlines[row[0]]]
     middles = (boxes.top + boxes.bottom).tolist()
@@ -159,7 +164,7 @@ def _attach_commas(boxes: _Boxes, can_carry: Array, sets: Sets) -> None:
                     sets.join(mark, int(gaps.argmin()))
 
 
-def _attach_strays(boxes: _Boxes, free: Array, sets: Sets) -> None:
+def _attach_strays(boxes: _Boxes, free: Array, sets: Sets, is_drawn: bool) -> None:
     """A mark or two that reach into another row belong to it, as the loop of a 9 to its tail."""
     rows = [row for row in sets.all() if free[row[0]]]
     if len(rows) < 2:
@@ -174,10 +179,31 @@ def _attach_strays(boxes: _Boxes, free: Array, sets: Sets) -> None:
         lower, higher = (pick(stray.height, bands.height) for pick in (np.minimum, np.maximum))
         reaches_in = -stray.down(bands) > _REACHES_IN * lower
         together = stray.height + bands.height + stray.down(bands)
-        fits = reaches_in & (together < _ONE_ROW * higher) & (stray.across(bands) < 0.5 * higher)
+        gap = stray.across(bands) / (higher + 1e-9)
+        fits = reaches_in & (together < _ONE_ROW * higher) & (gap < 0.5)
+        if is_drawn:
+            fits |= (gap > 0) & (gap < _STAGGERED) & (stray.down(bands) < 0)
         fits[index] = False
         if fits.any():
             sets.join(row[0], rows[np.where(fits, stray.down(bands), np.inf).argmin()][0])
+
+
+def _attach_touching(marks: Sequence[Mark], boxes: _Boxes, free: Array, sets: Sets) -> None:
+    """A stroke or two that meet another row's ink are part of a symbol there."""
+    sizes = np.maximum(boxes.width, boxes.height)
+    for row in sets.all():
+        for index in row if len(row) <= _FEW and free[row[0]] else []:
+            mark, reach = boxes[index], _TOUCHING * np.maximum(sizes, sizes[index])
+            near = free & (mark.across(boxes) < reach) & (mark.down(boxes) < reach)
+            for other in np.flatnonzero(near)[:_COMPARED].tolist():
+                if len(sets[index]) == len(row) and _touch(marks[index], marks[other]):
+                    sets.join(index, other)
+
+
+def _touch(one: Mark, other: Mark) -> bool:
+    a, b = (np.concatenate([piece.outline for piece in mark.pieces]) for mark in (one, other))
+    size = max(max(mark.box.width, mark.box.height) for mark in (one, other))
+    return bool(np.linalg.norm(a[:, None] - b, axis=2).min() < _TOUCHING * size)
 
 
 def _enclosing(boxes: _Boxes) -> list[float]:
@@ -209,7 +235,9 @@ def _oversize(boxes: _Boxes, can_carry: Array) -> Array:
     ordinary = boxes[can_carry & (heights > 0.6 * typical) & (heights < 1.6 * typical)]
     for index in np.flatnonzero(heights > _OVERSIZE * typical).tolist():
         beside = ordinary[boxes[index].down(ordinary) < -0.5 * ordinary.height]
-        oversize[index] = len(beside.top) > 1 and beside.top.max() > beside.bottom.min()
+        nearest = beside[np.argsort(boxes[index].across(beside))[:_COMPARED]]
+        mark = nearest[slice(None), None]
+        oversize[index] = ((mark.down(nearest) > 0) & (mark.across(nearest) < 0)).any()
     return oversize
 
 

@@ -27,3 +27,19 @@ def test_rows_of_different_sizes():
     assert sizes(
         [*write("20", size=300), *write("3698", y=340), *write("2.0", y=470, size=35)]
     ) == [2, 4, 3]
+
+
+@pytest.mark.parametrize(("top", "rows"), [(80, [4]), (103, [4]), (125, [3, 1])])
+def test_a_stroke_that_meets_a_row_belongs_to_it(top, rows):
+    elbow, stem = [[200, 0], [190, 100], [260, 100]], [[235, top], [235, top + 90]]
+    assert sizes([*write("20", size=100, x=0, y=0), elbow, stem]) == rows
+
+
+def test_a_drawn_row_may_step_up():
+    assert sizes([*write("2", size=100, x=0, y=80), *write("36", size=100, x=150, y=0)]) == [3]
+
+
+def test_a_tall_bracket_stays_in_a_row_that_climbs():
+    bracket = [[-20, -130], [-50, 0], [-20, 180]]
+    row = [stroke @ np.array([[1, -0.15], [0, 1]]) for stroke in write("2" * 14, x=0, y=40)]
+    assert sizes([bracket, *row]) == [15]
