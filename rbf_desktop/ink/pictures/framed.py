@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rbf_desktop.ink.image import BOX, MIDDLE, SIDE
+from rbf_desktop.ink.pictures.plain import ends
 from rbf_desktop.ink.pieces import OUTLINE_POINTS, Box, Group, Mark, Piece, Strokes
 from rbf_desktop.runtime.arrays import Array
 
@@ -42,8 +43,8 @@ def as_framed(images: Array) -> tuple[Array, Array]:
     framed = np.ones(len(images), bool)
     extents = []
     for masses in (np.einsum(f"nyx->n{axis}", images, dtype=np.int32) for axis in "yx"):
-        inked = masses > 0
-        extents.append(SIDE - inked.argmax(axis=1) - inked[:, ::-1].argmax(axis=1))
+        first, stop = ends(masses > 0)
+        extents.append(stop - first)
         center = masses @ _PLACES / np.maximum(masses.sum(axis=1), 1)
         framed &= np.abs(center - MIDDLE) < 0.75
     longer = np.maximum(*extents)

@@ -29,15 +29,18 @@ def light_on_dark(images: Array, usual_rim: float) -> Array:
     return np.asarray(upright - upright.min(axis=(1, 2), keepdims=True))
 
 
-def are_plain(images: Array, may_touch_rim: bool) -> Array:
-    """A digit is also of one piece, and clear of the rim, where a box or a rule would be."""
+def are_on_even_paper(images: Array) -> Array:
     peaks = images.max(axis=(1, 2), initial=0)
-    plain = ((images <= _BARE).mean(axis=(1, 2)) > _BARE_SHARE) & (peaks > 4 * _BARE)
-    if not may_touch_rim:
-        for inked in _inked_lines(images):
-            first, stop = _ends(inked)
-            plain &= (stop - first - inked.sum(axis=1) <= _WIDEST_BREAK) & ~inked.all(axis=1)
-    return np.asarray(plain)
+    return np.asarray(((images <= _BARE).mean(axis=(1, 2)) > _BARE_SHARE) & (peaks > 4 * _BARE))
+
+
+def are_of_one_piece(images: Array) -> Array:
+    """As a digit is. Ink from rim to rim is a box or a rule."""
+    whole = np.ones(len(images), bool)
+    for inked in _inked_lines(images):
+        first, stop = ends(inked)
+        whole &= (stop - first - inked.sum(axis=1) <= _WIDEST_BREAK) & ~inked.all(axis=1)
+    return whole
 
 
 def without_specks(images: Array) -> Array:
@@ -62,14 +65,15 @@ def _inked_lines(images: Array) -> tuple[Array, Array]:
     return rows > faintest, columns > faintest
 
 
-def _ends(inked: Array) -> tuple[Array, Array]:
+def ends(inked: Array) -> tuple[Array, Array]:
+    """Of each row of flags: the first that is set, and the one after the last."""
     return inked.argmax(axis=1), inked.shape[1] - inked[:, ::-1].argmax(axis=1)
 
 
 def extents(images: Array) -> tuple[tuple[Array, Array], tuple[Array, Array]]:
     """Where each image's ink starts and stops, down and across."""
     rows, columns = _inked_lines(images)
-    return _ends(rows), _ends(columns)
+    return ends(rows), ends(columns)
 
 
 def reframed(images: Array) -> Array:

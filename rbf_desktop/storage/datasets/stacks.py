@@ -5,7 +5,8 @@ import numpy as np
 from rbf_desktop.ink.image import BOX, SIDE
 from rbf_desktop.ink.pictures.framed import as_framed
 from rbf_desktop.ink.pictures.plain import (
-    are_plain,
+    are_of_one_piece,
+    are_on_even_paper,
     light_on_dark,
     reframed,
     rim_levels,
@@ -39,12 +40,11 @@ def frame_stack(images: Array, alphabet: Alphabet) -> Steps[Array]:
             pending = pending[~framed]
         if can_be_plain and len(pending):
             upright = light_on_dark(_gray(images[pending]), usual_rim)
-            plain = are_plain(upright, may_touch_rim=not are_digits)
+            plain = are_on_even_paper(upright)
             if are_digits:  # in another script, a dot may be part of the symbol
-                broken = np.flatnonzero(~plain)
-                broken = broken[are_plain(upright[broken], may_touch_rim=True)]
+                broken = np.flatnonzero(plain & ~are_of_one_piece(upright))
                 upright[broken] = without_specks(upright[broken])
-                plain[broken] = are_plain(upright[broken], may_touch_rim=False)
+                plain[broken] = are_of_one_piece(upright[broken])
             result[pending[plain]] = reframed(upright[plain])
             pending = pending[~plain]
         return pending
