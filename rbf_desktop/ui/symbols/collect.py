@@ -1,6 +1,7 @@
 """Collecting an alphabet: the user is asked for one drawing after another."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -36,6 +37,15 @@ from rbf_desktop.ui.look.widgets import (
 _USUAL_ROUNDS = 5
 # A name with a space stands in quotes. A lone quote is a name too.
 _WORD = re.compile(r'(?<!\S)"(\S[^"]* [^"]*(?<=\S))"(?!\S)|(\S+)')
+
+
+def _still_wanted(names: list[str], rounds: int, drawn: Counter[str]) -> list[str]:
+    """A writer who was interrupted goes on from there, and one who had finished starts anew.
+
+    Round by round, since drawings of one symbol in a row come out too much alike.
+    """
+    missing = [name for done in range(rounds) for name in names if drawn[name] <= done]
+    return missing or names * rounds
 
 
 class Collector(QFrame):
@@ -113,8 +123,9 @@ class Collector(QFrame):
             raise RBFError("Name at least one symbol to collect.")
         recognizer = self._workspace.recognizer
         in_order([*recognizer.alphabet, *names])  # which refuses too many
-        # Round by round, since drawings of one symbol in a row come out too much alike.
-        queue = names * int(self.rounds.number())
+        writer = writer_name(self.writer.text())
+        drawn = Counter(one.label for one in recognizer.lessons if one.writer == writer)
+        queue = _still_wanted(names, int(self.rounds.number()), drawn)
         limits.check(len(recognizer.lessons) + len(queue), limits.LESSONS, "examples")
         self._queue, self._taken = queue, []
         self._show(prompting=True)

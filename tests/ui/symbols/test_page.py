@@ -175,3 +175,15 @@ def test_exported_points_stay_small_and_come_back_once(user, tmp_path):
         sizes = [one.image.sum() for one in user.workspace.document.lessons]
         assert sizes == pytest.approx([one.image.sum() for one in before], rel=0.15)
         user.window.files.open_blank()
+
+
+def test_collecting_goes_on_where_a_writer_stopped(user):
+    panel = user.tab("Symbols")
+    collect(user, panel, "一", 1, "a")
+    panel.collector.rounds.setValue(2)
+    for writer, first, count in (("a", "口", 3), ("b", "一", 4)):
+        panel.collector.writer.setText(writer)
+        panel.collector.set_up(["一", "口"])
+        user.click(panel.collector.begin)
+        assert user.workspace.prompt == first
+        assert f"of {count}" in panel.collector.bar.text()
