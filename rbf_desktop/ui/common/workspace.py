@@ -10,26 +10,22 @@ from PySide6.QtGui import QImage
 from rbf_desktop.errors import RBFError
 from rbf_desktop.ink.pieces import Box, Ink
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
-from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.model.alphabet import own_symbols, spoken
 from rbf_desktop.model.editing import Entry
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.reading import Reading, SymbolReading, one_symbol
+from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.document import Document
-from rbf_desktop.recognition.pictures.album import Album, Look
+from rbf_desktop.recognition.pictures.album import Album
 from rbf_desktop.recognition.pictures.corrections import Correction, lies_in
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.history import Edit, History, LessonEdit
 from rbf_desktop.ui.common.sheet import Sheet
-from rbf_desktop.ui.common.worker import FOREGROUND, Worker
+from rbf_desktop.ui.common.shelf import Shelf
+from rbf_desktop.ui.common.worker import FOREGROUND
 
 if TYPE_CHECKING:
     from rbf_desktop.ui.common.pictures import Shown
-
-_REMEMBERED_PAGES = 4
-_MOST_TAUGHT_AT_ONCE = 30
 
 
 class Workspace(QObject):
@@ -59,10 +55,11 @@ class Workspace(QObject):
         # However fast the pen reports, it is read once for each turn of the event loop.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._read)
-        self.pictures = Worker(self)
+        self.shelf = Shelf(self)
+        self.shelf.received.connect(self._read)
+        self.pictures = self.shelf.worker
         self.pictures.failed.connect(self.failed)
         self.shown: Shown | None = None  # the album's current page, once it has been read
-        self.known: dict[Look, Shown] = {}
         self.exported: set[Correction] = set()
         self.may_drop: Callable[[int], bool] = lambda _: True  # so many corrections
 
@@ -124,14 +121,7 @@ class Workspace(QObject):
             self.show(Sheet())
 
     def open_pictures(self, source: Sequence[Path] | QImage) -> None:
-        # Imported here because OpenCV and Pillow would slow down every start.
-        from rbf_desktop.ui.common.pictures import open_album
-
-        def done(opened: "tuple[Album, Shown]") -> None:
-            self._keep(opened[1])
-            self.change_album(opened[0])
-
-        self.pictures.start(open_album(source, self.reader), done)
+        self.shelf.open(source, self.reader, self.change_album)
         self.opened.emit()
 
     def _read(self) -> None:
@@ -144,33 +134,18 @@ class Workspace(QObject):
             if album := self.sheet.album:
                 self._read_page(album)
             else:
-                self.shown, self.known = None, {}
+                self.shown, self.shelf.known = None, {}
                 self.ink = self.sheet.ink(self.ink)
                 self.reading = self.reader.read([self.ink])[0]
             self.reading_changed.emit()
 
     def _read_page(self, album: Album) -> None:
-        """What is known of it stays in view until the new reading is there."""
-        from rbf_desktop.ui.common.pictures import read_look
-
-        shown = self.known.get(album.look)
-        if shown and shown.reader is not self.reader and shown.is_small:
-            shown = self.known[album.look] = shown.read_with(self.reader)
-        if shown is None or shown.reader is not self.reader:
-            self.pictures.start(read_look(album.look, self.reader, shown), self._receive)
+        shown = self.shelf.page(album.look, self.reader)
         self.ink = (shown and shown.ink) or StrokeInk(())
         self.shown = shown
         self.reading = (
             album.result(shown.reader.judge, album.look, shown.reading) if shown else Reading()
         )
-
-    def _receive(self, shown: "Shown") -> None:
-        self._keep(shown)
-        self._read()
-
-    def _keep(self, shown: "Shown") -> None:
-        self.known.pop(shown.look, None)
-        self.known = dict([*self.known.items(), (shown.look, shown)][-_REMEMBERED_PAGES:])
 
     def change_album(self, album: Album) -> None:
         self.show(Sheet(album=album))
@@ -215,47 +190,6 @@ class Workspace(QObject):
         if self.reading.symbols:
             self._chosen = index % len(self.reading.symbols)
             self.reading_changed.emit()
-
-    def ink_to_name(self) -> list[SymbolReading]:
-        """A symbol that the model does not know yet may have been read as several."""
-        if (selected := self.selected) is None:
-            return []
-        is_settled = self.has_chosen or not self.sheet.strokes
-        return [selected] if is_settled else one_symbol(self.reading.symbols, selected)
-
-    def teach(self, name: str) -> None:
-        """The selected symbol is `name`."""
-        index, symbols = self.selected_index, self.reading.symbols
-        if index is None:
-            return
-        is_own = own_symbols([name]) or self.recognizer.judge.is_own_alphabet
-        if is_own and name != UNKNOWN and len(parts := self.ink_to_name()) > 1:
-            ink = StrokeInk(tuple(stroke for part in parts for stroke in part.strokes))
-            lessons = self.recognizer.lessons_for(ink, [name])
-            self.change_lessons(lessons, (), f"Taught: this is {name}.")
-            return
-        names = [name if i == index else symbol.symbol for i, symbol in enumerate(symbols)]
-        if not symbols[index].image.any():
-            self.noticed.emit("This symbol was typed, and has no ink of its own to teach.")
-            return
-        if symbols[index].corrected and symbols[index].symbol != name:
-            self.correct([symbols[index]], symbols[index].box, [name])
-        lesson = Lesson(name, symbols[index].image.copy(), symbols[index].strokes)
-        if len(symbols) <= _MOST_TAUGHT_AT_ONCE and name != UNKNOWN and not self.sheet.album:
-            trial = Recognizer(self.recognizer.model, [lesson]).read_inks([self.ink])[0].symbols
-            if len(trial) != len(symbols) or trial[index].symbol != name:
-                self.teach_text(names)  # the lesson alone would upset the grouping
-                return
-        self._chosen = index
-        self.change_lessons([lesson], (), f"Taught: this is {spoken(name)}.")
-
-    def teach_text(self, text: str | Sequence[str]) -> None:
-        try:
-            lessons = self.recognizer.lessons_for(self.ink, text)
-        except RBFError as error:
-            self.failed.emit(f"Nothing was taught: {error}.")
-        else:
-            self.change_lessons(lessons, (), f"Taught: this is {''.join(text)}.")
 
     def change_lessons(self, add: Sequence[Entry], remove: Sequence[Entry], notice: str) -> bool:
         """Returns whether the change was made and is on disk."""

@@ -1,6 +1,7 @@
 """The answer, how sure it is, what it comes to, and how to teach it."""
 
 import math
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QResizeEvent
@@ -11,6 +12,7 @@ from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import spoken, typed_names, typed_symbol
 from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.reading import text_of
+from rbf_desktop.ui.common.teaching import teach, teach_text
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.name_field import NameField
 from rbf_desktop.ui.drawing.outputs import OutputsView
@@ -43,7 +45,7 @@ class AnswerPanel(QWidget):
             column(self._top, self.outputs, row((self.name, 1), self._whole), spacing=0.4)
         )
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.outputs.taught.connect(workspace.teach)
+        self.outputs.taught.connect(partial(teach, workspace))
         workspace.reading_changed.connect(self._refresh)
         theme.follow(self, self._restyle)
 
@@ -58,7 +60,7 @@ class AnswerPanel(QWidget):
             if text := dialogs.ask_for_text(self, "What is written?", now):
                 alphabet = self._workspace.recognizer.alphabet
                 names = (name for name in typed_names(text, alphabet) if name.strip())
-                self._workspace.teach_text([typed_symbol(name, alphabet) for name in names])
+                teach_text(self._workspace, [typed_symbol(name, alphabet) for name in names])
 
     def _refresh(self) -> None:
         reading, symbol = self._workspace.reading, self._workspace.selected

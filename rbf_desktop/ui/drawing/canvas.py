@@ -18,6 +18,7 @@ from rbf_desktop import limits
 from rbf_desktop.ink.pieces import Strokes, enclose
 from rbf_desktop.ink.strokes.eraser import erase
 from rbf_desktop.ui.common.sheet import Sheet
+from rbf_desktop.ui.common.teaching import ink_to_name
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.ink_painting import (
@@ -195,7 +196,7 @@ class Canvas(Painted):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if workspace.prompt:  # the drawing will be taken whole, whatever it reads as
             return
-        if workspace.naming and (symbols := workspace.ink_to_name()):
+        if workspace.naming and (symbols := ink_to_name(workspace)):
             frame = view.mapRect(rectangle(enclose(one.box for one in symbols)))
             painter.setPen(QPen(theme.accent(), 2))
             painter.drawRoundedRect(frame.adjusted(-rim, -rim, rim, rim), rim, rim)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from rbf_desktop import limits
 from rbf_desktop.model.alphabet import symbol_name
+from rbf_desktop.ui.common.teaching import teach
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import dialogs
 from rbf_desktop.ui.look.widgets import describe, shrinkable
@@ -43,7 +44,7 @@ class NameField(QLineEdit):
             return
         if is_entered and self.text().strip():
             with dialogs.reporting(self):
-                self._workspace.teach(symbol_name(self.text()))
+                teach(self._workspace, symbol_name(self.text()))
         self.clear()
         self.finished.emit()
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.teaching import teach
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.answer import AnswerPanel
 from rbf_desktop.ui.drawing.canvas import Canvas
@@ -73,7 +74,7 @@ class DrawingPanel(QWidget):
             if is_entered or event.key() == Qt.Key.Key_Space:
                 workspace.submitted.emit()
         elif (name := event.text().translate(_SIGN_KEYS)) in (*DIGITS, *SIGNS, UNKNOWN):
-            workspace.teach(name)
+            teach(workspace, name)
         elif event.key() != Qt.Key.Key_Space:
             self.answer.name.begin("" if is_entered else event.text())
 

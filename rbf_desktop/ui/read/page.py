@@ -18,6 +18,7 @@ from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.storage.export import SPREADSHEET_SUFFIXES, export_pages, tab_separated
 from rbf_desktop.storage.files import FileError
 from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.teaching import teach
 from rbf_desktop.ui.common.worker import Worker
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import dialogs
@@ -214,7 +215,7 @@ class ReadPanel(QWidget):
 
     def _teach(self) -> None:
         if symbol := self._workspace.selected:
-            self._workspace.teach(symbol.symbol)
+            teach(self._workspace, symbol.symbol)
 
     def copy(self) -> None:
         """The selected cells if there are several, or else the table in view."""
@@ -255,7 +256,7 @@ class ReadPanel(QWidget):
         if path and album:
             from rbf_desktop.ui.common.pictures import read_album  # brings OpenCV
 
-            steps = read_album(album, workspace.reader, dict(workspace.known))
+            steps = read_album(album, workspace.reader, dict(workspace.shelf.known))
             self.exporter.start(steps, lambda result: self._write(path, album, *result))
         elif path:
             self._write(path, None, [(source.name, workspace.reading)], [])

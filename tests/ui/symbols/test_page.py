@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from rbf_desktop.ui.common.teaching import teach_text
 from rbf_desktop.ui.look.dialogs import Button
 from tests.ui.user import drag
 from tests.writing import shaken
@@ -162,7 +163,7 @@ def test_a_run_never_lands_in_another_model(user):
 
 def test_exported_points_stay_small_and_come_back_once(user, tmp_path):
     user.draw("2,5")
-    user.workspace.teach_text("2,5")
+    teach_text(user.workspace, "2,5")
     panel, before, user.file = (
         user.tab("Symbols"),
         user.workspace.document.lessons,
