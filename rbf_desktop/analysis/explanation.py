@@ -21,7 +21,7 @@ _FIDELITY = 0.2  # how much it counts to match the outputs, beside matching the 
 _LEAST_SHARE = 0.02
 _ERASER = 2.2  # pixels
 _INK = 60
-_ERASER_STEP = 2
+_ERASER_STEP, _ROUGH_STEP = 2, 4
 _ROWS, _COLUMNS = np.indices((SIDE, SIDE), np.float32)
 
 
@@ -131,11 +131,11 @@ class Explainer:
         order = np.argsort(-amounts)
         return near[chosen[order]], amounts[order]
 
-    def evidence(self, explanation: Explanation) -> Array:
+    def evidence(self, explanation: Explanation, is_rough: bool = False) -> Array:
         """28×28: by how much the answer's lead over the runner-up shrinks if the ink there is
         rubbed out. It is negative where the ink speaks for the runner-up.
         """
-        image, step = explanation.image, _ERASER_STEP
+        image, step = explanation.image, _ROUGH_STEP if is_rough else _ERASER_STEP
         inked = image.reshape(SIDE // step, step, SIDE // step, step).max(axis=(1, 3)) > _INK
         y, x = (np.argwhere(inked) * step + (step - 1) / 2).astype(np.float32).T[..., None, None]
         erasers = np.exp(-(np.square(_ROWS - y) + np.square(_COLUMNS - x)) / (2 * _ERASER**2))

@@ -94,7 +94,8 @@ class ExplainPanel(QWidget):
         explainer, self.case = self._explainer, None
         if symbol and symbol.image.any():
             explanation = explainer.explain(symbol.image, symbol.symbol)
-            self.case = Case(symbol, explanation, explainer.evidence(explanation))
+            evidence = explainer.evidence(explanation, is_rough=workspace.pen_moving)
+            self.case = Case(symbol, explanation, evidence)
         self.sentence.setText(reason(*self.case[:2], explainer.classes) if self.case else _NOTHING)
         self.next.setEnabled(len(workspace.reading.symbols) > 1)
         view = list(self.views.values())[self._stack.currentIndex()]
