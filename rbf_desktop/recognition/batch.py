@@ -6,6 +6,8 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
+import cv2
+
 from rbf_desktop.errors import RBFError
 from rbf_desktop.model.reading import Reading
 from rbf_desktop.recognition.pictures.leaves import Leaf
@@ -44,6 +46,7 @@ def read_leaves(
 
 def _prepare_helper(recognizer: Recognizer) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    cv2.setNumThreads(1)  # the other cores have helpers of their own
     _recognizers.append(recognizer)
 
 

@@ -5,6 +5,7 @@ a node of each at a time. Each node's values are scaled to sum to 1, with the sc
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ def _steps(meeting: Array, levels: Array) -> Iterator[_Step]:
         yield _Step(edges[first:end], nodes[a:b], offsets[a:b] - first, owners[first:end] - a)
 
 
+@lru_cache(maxsize=4)
 def _nesting(never_opened: float) -> Array:
     """From (depth, token) before the token's effect on the depth, to the same after it."""
     moves = np.zeros((DEPTHS, len(TOKENS), DEPTHS, len(TOKENS)))

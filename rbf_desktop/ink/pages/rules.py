@@ -1,6 +1,7 @@
 """Taking long lines out of the ink, and keeping them: they are the table, or the paper's ruling."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -118,6 +119,7 @@ def _stands_out(rule: Rule, loose: Array, step: float) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def _kernels(taps: int, rise: int) -> list[Array]:
     half = (rise + 1) // 2
     kernel = np.zeros((2 * half + 1, taps), np.uint8)
