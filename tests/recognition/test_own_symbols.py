@@ -3,7 +3,7 @@ import pytest
 
 from rbf_desktop import Recognizer
 from rbf_desktop.analysis.evaluation import evaluate
-from rbf_desktop.model.editing import blank, renamed
+from rbf_desktop.model.editing import Renaming, blank, renamed
 from rbf_desktop.model.settings import preset
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.dataset import Drawings
@@ -80,7 +80,7 @@ def test_an_alphabet_from_nothing_reads_before_any_training(builtin, tmp_path):
 
 def test_renaming_merging_and_deleting_a_trained_symbol(own):
     for new, text in (("two", "two"), ("三", "三"), ("?", "?")):
-        model = Recognizer(renamed(own.model, "二", new))
+        model = Recognizer(renamed(own.model, [Renaming("二", new)]))
         assert "二" not in model.alphabet
         assert [model.read_strokes(write(t)).text for t in "二口"] == [text, "口"]
 
