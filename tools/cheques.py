@@ -12,9 +12,9 @@ from rbf_desktop.ink.layout.cues import FLAGS
 from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.paths import cheapest_path
 from rbf_desktop.ink.pages.page import pages, scan
-from rbf_desktop.recognition.candidates import candidates
-from rbf_desktop.recognition.decoding import log_odds
 from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.rows.candidates import candidates
+from rbf_desktop.recognition.rows.decoding import log_odds
 from rbf_desktop.storage.pictures import open_picture
 from tools.composing import LIGATURE
 from tools.examples import Example

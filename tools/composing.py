@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +18,10 @@ from rbf_desktop.training.synthetic.templates import Template, templates
 
 LIGATURE = ""
 
+_REAL_SIGNS = 0.5  # their share, where there are enough
+_ENOUGH_SIGNS = 20
+_LONGEST_POINT = 0.36  # of the digits' height
+_TAP = 0.12
 _WIDEST_SPACE = 2.0  # heights, beyond the usual gap
 
 # Letters that look like a symbol: which, and their top and bottom where digits span 0 to 1.
@@ -44,8 +49,28 @@ class Line:
         return cls(symbols, tuple(stroke for symbol in symbols for stroke in symbol.strokes))
 
     @property
+    def height(self) -> float:
+        """Of its digits, or else its size."""
+        digits = [np.concatenate(one.strokes) for one in self.symbols if one.symbol in DIGITS]
+        height = np.median([np.ptp(points[:, 1]) for points in digits]) if digits else 0
+        span = np.ptp(np.concatenate(self.strokes), axis=0)
+        return float(max(height or span.max(), 0.3 * span[1], 1e-9))
+
+    @property
     def text(self) -> str:
         return "".join(" " * one.spaced + one.symbol for one in self.symbols)
+
+
+def _as_written(line: Line) -> Line:
+    """The labels tell which sign was asked for. Some wrote / or : for ÷, and a comma for ."""
+
+    def name_of(one: Written) -> str:
+        width, height = np.ptp(np.concatenate(one.strokes), axis=0)
+        if one.symbol == "÷" and len(one.strokes) < 3 and height > width:
+            return "/" if len(one.strokes) == 1 else ":"
+        return "," if one.symbol == "." and height > _LONGEST_POINT * line.height else one.symbol
+
+    return Line.of([replace(one, symbol=name_of(one)) for one in line.symbols])
 
 
 def real_lines(path: Path) -> list[tuple[str, Line]]:
@@ -56,9 +81,10 @@ def real_lines(path: Path) -> list[tuple[str, Line]]:
         label = fields["label"] if "groups" in fields else [str(fields["label"])]
         groups = fields.get("groups", [range(len(strokes))])
         symbols = [
-            Written(s, tuple(strokes[i] for i in g)) for s, g in zip(label, groups, strict=True)
+            Written(name, tuple(strokes[index] for index in group))
+            for name, group in zip(label, groups, strict=True)
         ]
-        lines.append((fields.get("writer", ""), Line.of(symbols)))
+        lines.append((fields.get("writer", ""), _as_written(Line.of(symbols))))
     return lines
 
 
@@ -68,12 +94,28 @@ def _fitted(strokes: Strokes, top: float = 0, bottom: float = 1) -> Strokes:
     return tuple((stroke - points.min(axis=0)) * scale + np.array([0, top]) for stroke in strokes)
 
 
+def _signs_in_place(line: Line) -> Iterator[Written]:
+    """Where the digits on both sides would span 0 to 1."""
+    for before, sign, after in zip(line.symbols, line.symbols[1:], line.symbols[2:], strict=False):
+        if sign.symbol in SIGNS and before.symbol in DIGITS and after.symbol in DIGITS:
+            ys = [np.concatenate(digit.strokes)[:, 1] for digit in (before, after)]
+            top, bottom = np.mean([(y.min(), y.max()) for y in ys], axis=0)
+            moved = ((stroke - np.array([0, top])) / (bottom - top) for stroke in sign.strokes)
+            yield Written(sign.symbol, tuple(moved))
+
+
+def _has_stray_tap(digit: Written) -> bool:
+    """Within a number, it would be a point for all that anyone could tell."""
+    height = np.ptp(np.concatenate(digit.strokes)[:, 1])
+    return any(np.ptp(stroke, axis=0).max() < _TAP * height for stroke in digit.strokes)
+
+
 def _strokes(sketches: handwriting.Sketches) -> Strokes:
     return tuple(np.split(sketches.points[0], np.cumsum(sketches.stroke_sizes)[:-1]))
 
 
 class Composer:
-    """Digits come from real writers, and all else from the templates."""
+    """Digits and some signs come from real writers, and all else from the templates."""
 
     def __init__(
         self, lines: list[tuple[str, Line]], rng: np.random.Generator, narrowest_space: float
@@ -83,9 +125,13 @@ class Composer:
         for writer, line in lines:
             for one in line.symbols:
                 width, height = np.ptp(np.concatenate(one.strokes), axis=0)
-                if one.symbol in DIGITS and width < 1.5 * height:
+                if one.symbol in DIGITS and width < 1.5 * height and not _has_stray_tap(one):
                     hands[writer][one.symbol].append(_fitted(one.strokes))
         self._hands = [hand for hand in hands.values() if len(hand) == len(DIGITS)]
+        self._signs: dict[str, list[Strokes]] = defaultdict(list)
+        for _, line in lines:
+            for sign in _signs_in_place(line):
+                self._signs[sign.symbol].append(sign.strokes)
         self._templates: dict[str, list[Template]] = defaultdict(list)
         for file in (resources.STYLES, resources.SIGNS, resources.LETTERS):
             for template in templates(file):
@@ -102,6 +148,10 @@ class Composer:
         if character in _LOOK_ALIKES:
             symbol, top, bottom = _LOOK_ALIKES[character]
             return _fitted(self._from_template(symbol), top, bottom)
+        # A slash in a sum may stand upright, since spaces set it off. In a date, that is a 1.
+        real = [] if character == "/" else self._signs[character]
+        if len(real) >= _ENOUGH_SIGNS and rng.random() < _REAL_SIGNS:
+            return real[rng.integers(len(real))]
         strokes = self._from_template(character)
         if character not in SIGNS:
             return strokes

@@ -17,9 +17,10 @@ from rbf_desktop.runtime.arrays import Array
 from tools import fonts, texts
 from tools.composing import LIGATURE, Composer, Line, as_unknown, real_lines
 from tools.picturing import Pictured, ink_of, photographed, printed, with_specks
+from tools.varying import varied
 
 _FREE = -1  # a piece that may join either neighbour, or be passed over
-_CLEAR_SHARE = 0.7
+_CLEAR_SHARE = 0.65
 _SPACE_ON_A_SCREEN, _SPACE_ON_PAPER = 0.8, 0.6  # heights; people spread out on a screen
 
 
@@ -108,8 +109,26 @@ def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     composer = Composer([*lines, *pen], rng, _SPACE_ON_A_SCREEN)
     yield from (drawn("real lines", line) for _, line in lines)
     yield from (drawn("real digits", line, 0.6) for _, line in [*pen[::2], *mouse])
+    for _, line in lines * 5:
+        yield drawn("varied lines", varied(line, rng), 0.5)
+    for _, line in [*pen[1::2], *pen[::4], *mouse]:
+        yield drawn("varied digits", varied(line, rng), 0.6)
+    for _ in range(900):
+        yield drawn("composed and varied", varied(composer.line(texts.line(rng)), rng), 0.5)
     for _ in range(900):
         yield drawn("composed", composer.line(texts.line(rng)), 0.5)
+    for _ in range(1000):
+        line = composer.line(texts.number(rng, decimals=0.1), gaps=(-0.06, 0.25))
+        yield drawn("crowded numbers", varied(line, rng), 0.6)
+    for _ in range(1500):
+        line = composer.line("".join(rng.choice([*DIGITS, "1"], rng.integers(2, 7))))
+        yield drawn("whole numbers", varied(line, rng, size_spread=0.14), 0.6)
+    for _ in range(900):
+        yield drawn("with words", varied(composer.line(texts.line(rng, words=0.6)), rng), 0.5)
+    for _ in range(700):
+        yield drawn("with units", varied(composer.line(texts.measure(rng)), rng), 0.5)
+    for letter in rng.choice(composer.letters, 1200):
+        yield drawn("varied letters", varied(composer.lone(letter), rng), 0.5)
     for _ in range(300):
         text = "".join(rng.choice(list("0000022568"), rng.integers(2, 5)))
         yield drawn("joined", composer.line(text, joining=0.8), 0.5)
@@ -135,12 +154,14 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     )
 
     def example(source: str, picture: Pictured, weight: float) -> Iterator[Example]:
-        picture = with_specks(picture, rng) if rng.random() < 0.35 else picture
+        picture = with_specks(picture, rng) if rng.random() < 0.45 else picture
         if ink := ink_of(picture):
             yield Example(source, ink, *picture[1:], weight)
 
     for _, line in lines[::2]:
         yield from example("real lines, photographed", photographed(line, rng), 0.4)
+    for _, line in lines * 2:
+        yield from example("varied lines, photographed", photographed(varied(line, rng), rng), 0.3)
     for _, line in pen[1::8]:
         yield from example("real digits, photographed", photographed(line, rng), 0.5)
     for digit in rng.choice(DIGITS, 1800):
@@ -153,12 +174,20 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for _ in range(400):
         line = composer.line(texts.number(rng, decimals=0.5), gaps=(0.2, 0.8))
         yield from example("spread out, photographed", photographed(line, rng), 0.6)
-    for _ in range(500):
+    for _ in range(1000):
         line = composer.line(texts.number(rng, decimals=0.8), gaps=(0.1, 0.3))
         yield from example("decimals, photographed", photographed(line, rng), 0.6)
     for _ in range(700):
         line = composer.line(texts.number(rng), joining=0.4, gaps=(-0.03, 0.12))
         yield from example("touching, photographed", photographed(line, rng), 0.6)
+    for _ in range(600):
+        cells = [texts.digits(rng, rng.choice([1, 1, 2, 3])) for _ in range(rng.integers(3, 7))]
+        line = varied(composer.line(" ".join(cells)), rng)
+        yield from example("rows of a table, photographed", photographed(line, rng), 0.6)
+    for _ in range(400):
+        text = texts.digits(rng, 2) + "0" * int(rng.integers(2, 4))
+        line = composer.line(text, joining=0.3, gaps=(-0.12, 0.05))
+        yield from example("round numbers, photographed", photographed(line, rng), 0.6)
     for _ in range(600):
         yield from example("printed", printed(texts.line(rng), rng.choice(faces), rng), 0.5)
     for character in rng.choice([*DIGITS * 6, *"AEKMRTdhkmn"], 500):

@@ -23,8 +23,8 @@ from rbf_desktop.ink.layout.spacing import gaps, space_cues
 from rbf_desktop.ink.layout.trellis import CLOSE, DEPTHS, EDGE, Graph, symbol_chances
 from rbf_desktop.ink.layout.weights import BLANKS, ROLES, TOKENS, Weights
 from rbf_desktop.ink.symbols import DIGITS
-from rbf_desktop.recognition.candidates import Candidates, candidates
 from rbf_desktop.recognition.judge import Judge, built_in
+from rbf_desktop.recognition.rows.candidates import Candidates, candidates
 from rbf_desktop.runtime.arrays import Array, blocks
 from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.parallel import WORKERS
@@ -34,10 +34,10 @@ from tools.examples import Example, drawings, pictures, true_edges
 
 Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true edges
 
-_STEPS = 300
+_STEPS = 250
 _BORROWED = 5  # each medium also learns from one in so many rows of the other
 _ROWS_TOGETHER = 300
-_WITHOUT_TRUE_SPACES = ("cheques", "spread out, photographed")
+_WITHOUT_TRUE_SPACES = ("cheques", "spread out, photographed", "rows of a table, photographed")
 # Each table is the sum of a part that its rows share and one for each row. The numbers are how
 # far a weight is expected to lie from 0.
 _PARTS = {

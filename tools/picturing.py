@@ -15,6 +15,7 @@ from rbf_desktop.runtime.arrays import Array
 from tools import fonts
 from tools.composing import LIGATURE, Line
 
+_OUT_OF_FOCUS = 0.2  # the share of the photos
 _SUBPIXELS = 4  # bits
 
 
@@ -26,15 +27,12 @@ class Pictured(NamedTuple):
 
 
 def photographed(line: Line, rng: np.random.Generator) -> Pictured:
-    heights = [
-        np.ptp(np.concatenate(one.strokes)[:, 1]) for one in line.symbols if one.symbol in DIGITS
-    ]
     corner, span = (
         np.concatenate(line.strokes).min(axis=0),
         np.ptp(np.concatenate(line.strokes), axis=0),
     )
     height = rng.uniform(20, 60)
-    scale = height / max(np.median(heights) if heights else span.max(), 0.3 * span[1], 1e-9)
+    scale = height / line.height
     pen = max(height * rng.uniform(0.03, 0.13), 1.3)
 
     def placed(points: Array) -> Array:
@@ -49,7 +47,7 @@ def photographed(line: Line, rng: np.random.Generator) -> Pictured:
     levels = cv2.GaussianBlur(
         cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA),
         (0, 0),
-        rng.uniform(0.3, 0.9),
+        rng.uniform(0.3, 0.9) + (rng.random() < _OUT_OF_FOCUS) * rng.uniform(0, 0.03) * height,
     )
     # A pen runs unevenly, and now and then skips.
     pressure = cv2.resize(

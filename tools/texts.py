@@ -10,26 +10,31 @@ E h k n W Price Item Amount Sl Class Observation error Step Note volt time sec D
 _UNITS = "kg cm mm m V A mA Hz K W h M k N".split()
 
 
-def number(rng: np.random.Generator, decimals: float = 0.3) -> str:
-    def digits(most: int) -> str:
-        return "".join(map(str, rng.integers(10, size=rng.integers(1, most + 1))))
+def digits(rng: np.random.Generator, most: int) -> str:
+    return "".join(map(str, rng.integers(10, size=rng.integers(1, most + 1))))
 
+
+def number(rng: np.random.Generator, decimals: float = 0.3) -> str:
     kind = rng.random()
     if kind < 0.85 - decimals:
-        return digits(5)
+        return digits(rng, 5)
     if kind < 0.95 - decimals:
-        return digits(2) + "0" * int(rng.integers(1, 4))
+        return digits(rng, 2) + "0" * int(rng.integers(1, 4))
     if kind < 0.95:
-        return digits(3) + str(rng.choice([".", ","])) + digits(3)
-    return f"{digits(2)},{rng.integers(1000):03}" + str(
+        return digits(rng, 3) + str(rng.choice([".", ","])) + digits(rng, 3)
+    return f"{digits(rng, 2)},{rng.integers(1000):03}" + str(
         rng.choice(["", f".{rng.integers(100):02}"])
     )
+
+
+def measure(rng: np.random.Generator) -> str:
+    return number(rng) + str(rng.choice(_UNITS))
 
 
 def item(rng: np.random.Generator) -> str:
     kind = rng.random()
     if kind < 0.04:
-        return number(rng) + str(rng.choice(_UNITS))
+        return measure(rng)
     if kind < 0.06:
         return str(rng.choice(list("ARQTMKdkh"))) + str(rng.integers(20))
     if kind < 0.5:

@@ -47,6 +47,7 @@ class Piece:
     is_link: bool = False  # whether it may be the pen's way from one symbol to the next
     severed: float = 0.0  # in a picture: the ink that was cut on its left, in widths of the pen
     faintness: float = 0.0  # in a picture: from 0 for as dark as the writing, to 1
+    neck: float = 0.0  # if it may be a point that hangs on to a digit: how firmly, up to 1
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,18 +15,18 @@ from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
-from rbf_desktop.recognition.candidates import Seen, candidates, rows_of, whole
-from rbf_desktop.recognition.decoding import Decoder, align
-from rbf_desktop.recognition.habits import decode_page
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.symbols import read_row, symbol_reading
+from rbf_desktop.recognition.rows.candidates import Seen, candidates, rows_of, whole
+from rbf_desktop.recognition.rows.decoding import Decoder, align
+from rbf_desktop.recognition.rows.habits import decode_page
+from rbf_desktop.recognition.rows.symbols import read_row, symbol_reading
 from rbf_desktop.recognition.tables import with_tables
 from rbf_desktop.runtime.arrays import Array
 
 Only = str | Sequence[str] | None
 
 _MOST_REMEMBERED = 20_000  # groups
-_DOT = 0.12  # of the highest row
+_DOT = 0.2  # of the highest row
 
 
 class _Row(NamedTuple):

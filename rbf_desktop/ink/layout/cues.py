@@ -38,13 +38,18 @@ FLAGS = (
     "patch cut after",
     "ink severed",
     "faintness",
+    "swallowed tap",
     "swallowed point",
+    "appendage",
+    "weak neck",
     *(f"output {kind}" for kind in KINDS),
 )
 CUE_COUNT = sum(map(len, CURVES.values())) + len(FLAGS)
 
 _NEAR = 6  # pieces on either side of a cut that are compared
 _SPREAD = 3.0  # heights over which neighbours count
+_ON_A_STROKE = 0.15  # heights
+_WEAK_NECK = 0.25  # the share of an appendage's strength that its neck lacks
 _EDGES_TOGETHER = 512
 
 _CORNERS = np.concatenate([np.array(corners, float) for corners in CURVES.values()])
@@ -113,6 +118,8 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     hats = (1 + np.minimum(offsets * _RISE, -offsets * _FALL)).clip(0) * shares.T[:, _MEASURE_OF]
     severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
     faintness = lattice.over_edges(np.minimum, [piece.faintness for piece in lattice.pieces])
+    necks = lattice.over_edges(np.minimum, [piece.neck for piece in lattice.pieces])
+    swallowed = _swallowed_point(lattice, outputs, band, faintness, is_cut, across)
     flags = [
         1 - band.trust,
         marks == 2,
@@ -123,23 +130,35 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         is_cut[after] & is_picture,
         severed[before],
         faintness,
-        _swallowed_point(lattice, outputs, band, faintness, is_cut),
+        swallowed * (not is_picture),
+        swallowed * is_picture,
+        necks > 0,
+        (necks > 0) * (1 - necks) / _WEAK_NECK,
     ]
     return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
 
 
 def _swallowed_point(
-    lattice: Lattice, outputs: Array, band: Band, faintness: Array, is_cut: Array
+    lattice: Lattice, outputs: Array, band: Band, faintness: Array, is_cut: Array, across: Array
 ) -> Array:
     """How much the first or the last mark of a longer edge is, on its own, a point or a comma."""
     is_single = (
         (lattice.stops - lattice.starts == 1) & ~is_cut[lattice.firsts] & ~is_cut[lattice.ends]
     )
-    shape = outputs[:, [KINDS.index("."), KINDS.index(",")]].sum(axis=1).clip(0, 1)
+    # The short stem of a drawn 4 looks like a comma, and often stands apart.
+    kinds = [KINDS.index(sign) for sign in (".," if lattice.pen else ".")]
+    shape = outputs[:, kinds].sum(axis=1).clip(0, 1)
     lowness = (2 - (band.baseline - lattice.boxes[:, 3]) / (0.15 * band.height)).clip(0, 1)
     points = np.zeros(len(lattice.cuts))
     points[lattice.starts[is_single]] = (shape * lowness * band.trust * (1 - faintness))[is_single]
-    at_ends = np.maximum(points[lattice.starts], points[lattice.stops - 1])
+    # A pen that bounces leaves its dot on the stroke.
+    apart = (
+        (across[lattice.cuts] / _ON_A_STROKE).clip(0, 1) ** 2
+        if not lattice.pen
+        else np.ones(len(points))
+    )
+    first, last = lattice.starts, lattice.stops - 1
+    at_ends = np.maximum(points[first] * apart[first + 1], points[last] * apart[last])
     return np.asarray(at_ends * (lattice.stops - lattice.starts > 1))
 
 

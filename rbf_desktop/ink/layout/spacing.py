@@ -13,8 +13,8 @@ _NARROWEST = 0.45  # a 1 takes about this much room, however thin it is
 _USUAL_GAP = 0.25
 _APART = 2.4  # so wide a gap is a space beside any sign
 _APART_FROM_A_POINT = 0.3  # more than between digits
-_LOOSE = 0.8  # in a sum, a narrower gap is more likely within a number
-_LOOSE_CHANCE = 0.4  # of a space there, at most
+
+_WIDTH = 1  # its place among the cues
 
 _ARITHMETIC = set("+×÷=")  # dates and times have the other operators too
 _OPERATORS = set("+-×÷/:=")
@@ -31,25 +31,27 @@ def gaps(boxes: Array, heights: Array, symbols: Sequence[str]) -> Array:
 
 
 def space_cues(widths: Array, symbols: Sequence[str]) -> Array:
-    """A gap counts by itself, and beside the narrow gaps between the row's other digits."""
+    """A gap counts by itself, and beside the narrow gaps between the row's other digits.
+
+    Where operators part the numbers, it seldom does.
+    """
     plain = np.array([symbol not in _SIGNS for symbol in symbols])
     known = np.sort(widths[plain[1:] & plain[:-1] & (widths < 1)])
     count = min(len(known), 5)
     usual = known[(len(known) - 1) // 3] if len(known) else _USUAL_GAP
     # Two gaps tell little, and one tells nothing.
     excess = (usual - _USUAL_GAP) * max(count - 1, 0) / (count + 1)
-    return np.column_stack(
-        [np.ones(len(widths)), widths.clip(0, 1.5), np.full(len(widths), excess)]
-    )
+    has_signs = (not signs.isdisjoint(symbols[1:]) for signs in (_ARITHMETIC, _OPERATORS))
+    cues = np.tile([1, 0, excess, *has_signs], (len(widths), 1))
+    cues[:, _WIDTH] = widths.clip(0, 1.5)
+    return cues
 
 
 def space_chances(boxes: Array, heights: Array, symbols: Sequence[str], weights: Weights) -> Array:
     """For each symbol but the first, that a space stands before it."""
     widths = gaps(boxes, heights, symbols)
-    cues = space_cues(widths, symbols)
-    chances = sigmoid(cues @ weights.spaces)
-    if not _ARITHMETIC.isdisjoint(symbols):
-        chances = np.where(widths < _LOOSE, chances.clip(0, _LOOSE_CHANCE), chances)
+    odds = space_cues(widths, symbols) @ weights.spaces
+    chances = sigmoid(odds)
     for index, (left, right) in enumerate(pairwise(symbols)):
         if left not in _SIGNS and right not in _SIGNS:
             continue
@@ -63,7 +65,7 @@ def space_chances(boxes: Array, heights: Array, symbols: Sequence[str], weights:
         elif right in _OPERATORS:
             is_space = width > _APART
         elif left in _POINTS or right in _POINTS:
-            is_space = (cues[index] - [0, _APART_FROM_A_POINT, 0]) @ weights.spaces > 0
+            is_space = odds[index] > _APART_FROM_A_POINT * weights.spaces[_WIDTH]
         else:
             is_space = chances[index] > 0.5
         chances[index] = is_space

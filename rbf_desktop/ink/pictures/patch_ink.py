@@ -7,6 +7,7 @@ import numpy as np
 from rbf_desktop import limits
 from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.layout.rows import weighted_quantile
+from rbf_desktop.ink.pictures.appendages import without_appendages
 from rbf_desktop.ink.pictures.cuts import slices
 from rbf_desktop.ink.pictures.frame import frame
 from rbf_desktop.ink.pictures.patches import Patch, merged
@@ -28,20 +29,18 @@ class PatchInk:
         self.marks: Sequence[Mark] = [self._mark(patch) for patch in patches]
 
     def _mark(self, patch: Patch) -> Mark:
-        parts = slices(patch)
-        pieces = (
-            Piece(
-                part.box,
-                part.ink,
-                part.outline[(_SPREAD * len(part.outline)).astype(int)],
-                patch.ink,
-                is_link=0 < index < len(parts) - 1
-                and part.box.height < _LOW_LINK * patch.box.height,
-                severed=severed / patch.pen,
-                faintness=max(1 - patch.strength / self._strength, 0.0),
-            )
-            for index, (part, severed) in enumerate(parts)
-        )
+        body, appendages = without_appendages(patch)
+        parts = slices(body)
+
+        def piece(part: Patch, severed: float, is_link: bool, neck: float) -> Piece:
+            outline = part.outline[(_SPREAD * len(part.outline)).astype(int)]
+            faintness = max(1 - (part if neck else patch).strength / self._strength, 0.0)
+            return Piece(part.box, part.ink, outline, patch.ink, is_link, severed, faintness, neck)
+
+        pieces = [piece(part, 0.0, False, neck) for part, neck in appendages]
+        for index, (part, severed) in enumerate(parts):
+            is_link = 0 < index < len(parts) - 1 and part.box.height < _LOW_LINK * patch.box.height
+            pieces.append(piece(part, severed / patch.pen, is_link, 0.0))
         return Mark(patch.box, patch.length, tuple(pieces))
 
     def strokes(self, group: Group) -> Strokes:

@@ -10,7 +10,7 @@ from rbf_desktop.ink.image import SIDE
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.reading import Cell, Reading, SymbolReading, Table
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.symbols import symbol_reading
+from rbf_desktop.recognition.rows.symbols import symbol_reading
 
 SPACE = " "
 

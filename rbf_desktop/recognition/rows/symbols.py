@@ -10,12 +10,12 @@ from rbf_desktop.ink.layout.spacing import space_chances
 from rbf_desktop.ink.pieces import Box, enclose
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.reading import DigitReading, SymbolReading
-from rbf_desktop.recognition.candidates import Candidates
-from rbf_desktop.recognition.decoding import SKIPPED, Choice
 from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.rows.candidates import Candidates
+from rbf_desktop.recognition.rows.decoding import SKIPPED, Choice
 from rbf_desktop.runtime.arrays import Array
 
-_CAUTION = 2.3  # times the doubt
+_CAUTION = 3.0  # times the doubt
 _OWN_DOUBT = 0.5  # the share of a model's own doubt about a shape that the lattice has not seen
 
 

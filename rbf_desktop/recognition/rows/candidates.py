@@ -15,7 +15,7 @@ from rbf_desktop.ink.layout.weights import Weights, fitted, without_grammar
 from rbf_desktop.ink.pieces import Group, Ink, Mark, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.wholeness import bound
+from rbf_desktop.recognition.rows.wholeness import bound
 from rbf_desktop.runtime.arrays import Array
 
 _MOST_MARKS_IN_ONE = 40

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.recognition.candidates import Candidates
-from rbf_desktop.recognition.decoding import SKIPPED, Choice, Decoder
 from rbf_desktop.recognition.judge import Judge
+from rbf_desktop.recognition.rows.candidates import Candidates
+from rbf_desktop.recognition.rows.decoding import SKIPPED, Choice, Decoder
 from rbf_desktop.runtime.arrays import Array
 
 _FEWEST = 12  # symbols that tell of habits

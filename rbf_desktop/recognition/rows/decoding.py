@@ -9,9 +9,9 @@ from rbf_desktop.ink.layout.paths import cheapest_path
 from rbf_desktop.ink.layout.scores import NEVER, handicaps, scores, shape_cues, skippable
 from rbf_desktop.ink.layout.trellis import Graph, symbol_chances
 from rbf_desktop.ink.symbols import UNKNOWN
-from rbf_desktop.recognition.candidates import Candidates
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.wholeness import alphabet_scores, among_digits
+from rbf_desktop.recognition.rows.candidates import Candidates
+from rbf_desktop.recognition.rows.wholeness import alphabet_scores, among_digits
 from rbf_desktop.runtime.arrays import Array
 
 SKIPPED = -1
@@ -19,7 +19,8 @@ SKIPPED = -1
 _TAUGHT_GROUP = 8.0  # log-odds
 _UNWANTED = -3.0
 _CONSPICUOUS = set(".,-+×÷:=")
-_UNKNOWN_ODDS = 0.25  # a best guess is worth more than "?", unless that is far likelier
+# A best guess is worth more than "?", except where the network plainly sees a letter.
+_NO_SYMBOL_OUTPUTS, _UNKNOWN_ODDS = (0.5, 0.9), (0.25, 3.0)
 _SAME_EXTENT = 0.35  # of the row's height
 _TAUGHT_CONFIDENCE = 0.99
 
@@ -113,8 +114,9 @@ def _best_path(judge: Judge, row: Candidates, chances: Array, passes: Array) -> 
     """The path on which the most ink is likely to be read rightly."""
     lattice = row.lattice
     preferred = chances.copy()
-    preferred[:, judge.readable.names.index(UNKNOWN)] *= _UNKNOWN_ODDS
-    labels, best = preferred.argmax(axis=1), np.maximum(preferred.max(axis=1), passes)
+    unknown = judge.readable.names.index(UNKNOWN)
+    preferred[:, unknown] *= np.interp(row.outputs[:, unknown], _NO_SYMBOL_OUTPUTS, _UNKNOWN_ODDS)
+    labels, best = preferred.argmax(axis=1), np.maximum(preferred.max(axis=1), passes).clip(0, 1)
     costs = -np.log(best + 1e-30) * (lattice.stops - lattice.starts)
     path = np.array(_cheapest(row, dict(enumerate(costs.tolist()))))
 
