@@ -41,6 +41,8 @@ def reason(symbol: SymbolReading, explanation: Explanation, classes: Alphabet) -
             f"Not sure: the shape is a clear {answer}, but its size, its place or the gaps around "
             "it allow another reading."
         )
+    if next_output > max(output, _RIVAL):
+        return f"Not sure: its shape alone says {rival}, but the writing around it says {answer}."
     if next_output > _RIVAL:
         return f"Not sure, because it looks both like {answer} and like {rival}."
     return f"Not sure: {answer} comes closest, but it is unlike any example that the network knows."

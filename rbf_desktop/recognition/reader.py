@@ -19,6 +19,7 @@ from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Seen, candidates, rows_of, whole
 from rbf_desktop.recognition.rows.decoding import Decoder, align
 from rbf_desktop.recognition.rows.habits import decode_page
+from rbf_desktop.recognition.rows.hand import Hand
 from rbf_desktop.recognition.rows.symbols import read_row, symbol_reading
 from rbf_desktop.recognition.tables import with_tables
 from rbf_desktop.runtime.arrays import Array
@@ -50,6 +51,7 @@ class Reader:
     def __init__(self, judge: Judge, only: Only = None) -> None:
         self.judge, self.only = judge, only
         self._allowed = _allowed(judge, only)
+        self.hand = Hand(judge, self._allowed)
         self._seen: Seen = {}
         self._rows: dict[_Row, tuple[SymbolReading, ...]] = {}
 
@@ -70,7 +72,7 @@ class Reader:
                 for row in keys[ink]
                 if (symbols := self._rows[row])
             )
-            read, tables = with_tables(list(rows))
+            read, tables = with_tables(self.hand.settled(list(rows)))
             return Reading(tuple(read), tuple(mark.box for mark in found.underlines), tuple(tables))
 
         return [reading(ink) for ink in inks]

@@ -50,11 +50,10 @@ def read_page(reader: Reader, page: Page) -> Reading:
     ]
     # Each table has habits of its own.
     in_cells = ([row for line in lines for cell in line for row in cell.rows] for lines in grids)
-    read = {
-        id(row): symbols
-        for part in (loose, *in_cells)
-        for row, symbols in zip(part, reader.read_rows(page.ink, part, page.height), strict=True)
-    }
+    parts = [loose, *in_cells]
+    each = [row for part in parts for row in reader.read_rows(page.ink, part, page.height)]
+    keys = (id(row) for part in parts for row in part)
+    read = dict(zip(keys, reader.hand.settled(each), strict=True))
 
     rows = [
         reader.as_fraction_bar(read[id(row)]) if row[0] in bars else read[id(row)]
