@@ -21,6 +21,7 @@ _UNWANTED = -3.0
 _CONSPICUOUS = set(".,-+×÷:=")
 # A best guess is worth more than "?", except where the network plainly sees a letter.
 _NO_SYMBOL_OUTPUTS, _UNKNOWN_ODDS = (0.5, 0.9), (0.25, 3.0)
+_OWN_HINT = 0.3  # an output for own symbols that outweighs any for no symbol
 _SAME_EXTENT = 0.35  # of the row's height
 _TAUGHT_CONFIDENCE = 0.99
 
@@ -115,7 +116,11 @@ def _best_path(judge: Judge, row: Candidates, chances: Array, passes: Array) -> 
     lattice = row.lattice
     preferred = chances.copy()
     unknown = judge.readable.names.index(UNKNOWN)
-    preferred[:, unknown] *= np.interp(row.outputs[:, unknown], _NO_SYMBOL_OUTPUTS, _UNKNOWN_ODDS)
+    # The user's own symbols are letters to the network too.
+    strangeness = (
+        row.outputs[:, unknown] - row.outputs[:, judge.own].sum(axis=1).clip(0) / _OWN_HINT
+    )
+    preferred[:, unknown] *= np.interp(strangeness, _NO_SYMBOL_OUTPUTS, _UNKNOWN_ODDS)
     labels, best = preferred.argmax(axis=1), np.maximum(preferred.max(axis=1), passes).clip(0, 1)
     costs = -np.log(best + 1e-30) * (lattice.stops - lattice.starts)
     path = np.array(_cheapest(row, dict(enumerate(costs.tolist()))))

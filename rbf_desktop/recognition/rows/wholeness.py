@@ -17,6 +17,7 @@ _MOST_MARKS = 40  # in one symbol
 _NEIGHBOURS = 4
 _SIDEWAYS = 3.0  # a gap beside a mark counts for so much more than one above it
 _WHOLE, _CLEAR = 0.28, 0.55  # from the first wholeness on, ink may be a symbol
+_FAINT = 0.22  # among digits, where no other output is higher
 _AS_WHOLE = 0.7
 _NARROWEST = 0.6  # of the row's height: a thinner symbol counts as much
 _MOST_OVERLAP = 0.5  # of a roomy blank
@@ -117,7 +118,7 @@ def alphabet_scores(judge: Judge, lattice: Lattice, outputs: Array) -> tuple[Arr
 
 def among_digits(judge: Judge, lattice: Lattice, outputs: Array, symbols: Array) -> Array:
     """The log-odds of `symbols`, in which a clear own symbol outbids any other use of its ink."""
-    clarity = ((wholeness(judge, outputs) - _WHOLE) / (_CLEAR - _WHOLE)).clip(0, 1)
+    clarity = ((wholeness(judge, outputs) - _FAINT) / (_CLEAR - _FAINT)).clip(0, 1)
     parts = np.array([len({id(piece.whole) for piece in group}) for group in lattice.groups])
     gain = clarity * _FOR_EACH_PART * np.minimum(parts, _MOST_PARTS)
     best = outputs[:, judge.own].max(axis=1, keepdims=True)
