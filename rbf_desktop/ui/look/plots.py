@@ -21,13 +21,18 @@ from rbf_desktop.ui.look.widgets import (
     make_elastic,
 )
 
+# Of the ticks that get a label, and the narrowest gap between those, in decades.
+_LEADING_DIGITS = (("1234568", 0.08), ("125", 0.3), ("13", 0.48))
+
 
 class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
     """Writes 0.05 for 5·10⁻², and labels only the ticks that have room."""
 
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         decades = abs(self.range[1] - self.range[0])
-        shown = "1" if decades > 2.5 else "125" if decades > 0.8 else "1234568"
+        is_upright = self.orientation == "left"
+        labels = self.height() / theme.lines(0.8) if is_upright else self.width() / theme.lines(2)
+        shown = next((digits for digits, gap in _LEADING_DIGITS if gap * labels > decades), "1")
         return [f"{float(f'{10**v:.3g}'):g}" if f"{10**v:.0e}"[0] in shown else "" for v in values]
 
 
