@@ -73,7 +73,7 @@ class Pages(QWidget):
         self.splitter.addWidget(self.canvas_half)
         self.splitter.addWidget(self._stack)
         self.splitter.setHandleWidth(2)
-        self.splitter.setSizes([9_500, 10_500])
+        self.splitter.setSizes([9_750, 10_250])
         self.setLayout(row(rail, (self.splitter, 1), spacing=0))
 
     def page(self, name: str) -> QWidget:

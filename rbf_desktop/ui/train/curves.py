@@ -35,14 +35,13 @@ def summary(run: Run) -> str:
     if run.swept:
         field = SWEEPS[run.swept][0]
         changed = {field: getattr(settings, field)} | changed
-    words = {
-        "ridge": "regularization",
-        "solver": "",
-        "features": "",
-        "wrong_labels": "% mislabelled",
+    words = {"ridge": "regularization", "solver": "", "features": ""}
+    phrases = {
+        "move_centers": "moving centers",
+        "wrong_labels": f"{settings.wrong_labels:g}% mislabelled",
     }
     parts = [
-        "moving centers" if value is True else f"{words.get(name, name)} {value}".strip()
+        phrases.get(name) or f"{words.get(name, name)} {value}".strip()
         for name, value in changed.items()
     ]
     return ", ".join([*parts, settings.preset] if run.swept else [settings.preset, *parts])

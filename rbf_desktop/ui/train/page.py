@@ -26,6 +26,7 @@ from rbf_desktop.ui.look.widgets import (
     lay_out,
     main_button,
     row,
+    shrinkable,
 )
 from rbf_desktop.ui.train.settings_form import SettingsForm
 
@@ -115,12 +116,13 @@ class TrainPanel(QWidget):
             *RANGES["wrong_labels"],
             whole=True,
         )
+        shrinkable(self.wrong_labels, 2.7)
         self.sweep = button("Sweep", self._sweep, "Train once for each value.", "sweep", "play")
         self.swept.currentTextChanged.connect(self._choose_swept)
         self._choose_swept(self.swept.currentText())
         amount = row(
-            *(label("on"), (self.sweep_samples, 2), label("samples,")),
-            *((self.wrong_labels, 1), label("% mislabelled"), STRETCH, self.sweep),
+            *((self.sweep_samples, 7), label("samples,")),
+            *((self.wrong_labels, 4), label("% mislabelled"), STRETCH, self.sweep),
         )
         return holder(
             column(row(label("Vary"), self.swept, (self.values, 1)), amount, spacing=0.3),

@@ -30,12 +30,13 @@ def test_controls_have_names_and_settings_have_tooltips(user):
     assert all(field.toolTip() for field in fields)
 
 
-@pytest.mark.parametrize("larger", [0, 2])
-def test_everything_fits_1280_by_720(user, larger):
+@pytest.mark.parametrize("controls", ["advanced", "experiment"])
+@pytest.mark.parametrize("larger", [0, 2, 9])
+def test_everything_fits_1280_by_720(user, larger, controls):
     for _ in range(larger):
         user.press("Ctrl+=")
     user.draw("12+7=", size=60)
-    user.click(user.tab("Train").advanced)
+    user.click(getattr(user.tab("Train"), controls))
     for name in TABS:
         user.tab(name)
         for half in (user.window.pages.areas[name], user.window.pages.canvas_half):
