@@ -181,7 +181,7 @@ def _attach_strays(boxes: _Boxes, free: Array, sets: Sets, is_drawn: bool) -> No
         together = stray.height + bands.height + stray.down(bands)
         gap = stray.across(bands) / (higher + 1e-9)
         fits = reaches_in & (together < _ONE_ROW * higher) & (gap < 0.5)
-        if is_drawn:
+        if is_drawn and len(rows) == 2:  # among more, it may be a second column
             fits |= (gap > 0) & (gap < _STAGGERED) & (stray.down(bands) < 0)
         fits[index] = False
         if fits.any():
@@ -189,12 +189,12 @@ def _attach_strays(boxes: _Boxes, free: Array, sets: Sets, is_drawn: bool) -> No
 
 
 def _attach_touching(marks: Sequence[Mark], boxes: _Boxes, free: Array, sets: Sets) -> None:
-    """A stroke or two that meet another row's ink are part of a symbol there."""
+    """A stroke or two that cross another row's ink are part of a symbol there."""
     sizes = np.maximum(boxes.width, boxes.height)
     for row in sets.all():
         for index in row if len(row) <= _FEW and free[row[0]] else []:
             mark, reach = boxes[index], _TOUCHING * np.maximum(sizes, sizes[index])
-            near = free & (mark.across(boxes) < reach) & (mark.down(boxes) < reach)
+            near = free & (mark.across(boxes) < reach) & (mark.down(boxes) < 0)
             for other in np.flatnonzero(near)[:_COMPARED].tolist():
                 if len(sets[index]) == len(row) and _touch(marks[index], marks[other]):
                     sets.join(index, other)

@@ -29,7 +29,7 @@ def test_rows_of_different_sizes():
     ) == [2, 4, 3]
 
 
-@pytest.mark.parametrize(("top", "rows"), [(80, [4]), (103, [4]), (125, [3, 1])])
+@pytest.mark.parametrize(("top", "rows"), [(80, [4]), (97, [4]), (105, [3, 1])])
 def test_a_stroke_that_meets_a_row_belongs_to_it(top, rows):
     elbow, stem = [[200, 0], [190, 100], [260, 100]], [[235, top], [235, top + 90]]
     assert sizes([*write("20", size=100, x=0, y=0), elbow, stem]) == rows
@@ -43,3 +43,8 @@ def test_a_tall_bracket_stays_in_a_row_that_climbs():
     bracket = [[-20, -130], [-50, 0], [-20, 180]]
     row = [stroke @ np.array([[1, -0.15], [0, 1]]) for stroke in write("2" * 14, x=0, y=40)]
     assert sizes([bracket, *row]) == [15]
+
+
+def test_columns_keep_their_rows():
+    assert sizes([stroke for row in range(4) for stroke in write("2", y=105 * row)]) == [1] * 4
+    assert max(sizes([*write("2\n3\n0"), *write("6\n0\n2", x=160, y=75)])) <= 2
