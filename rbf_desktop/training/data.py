@@ -46,8 +46,8 @@ class TrainingData:
     def is_mostly_varied(self) -> bool:
         return len(self.labels) > 2 * self.given
 
-    def only(self, count: int) -> "TrainingData":
-        """With so many of the given samples to train on, and nothing else."""
+    def only(self, count: int | None) -> "TrainingData":
+        """With so many of the given samples, or all, to train on, and nothing else."""
         once = self.training[np.sort(np.unique(self.training, return_index=True)[1])]
         symbols = once[(once < self.given) & (self.labels[once] >= 0)]
         return replace(self, training=symbols[:count], everything=None)

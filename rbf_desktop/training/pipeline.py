@@ -69,7 +69,7 @@ def guarded() -> Iterator[None]:
 
 def fit(data: TrainingData, settings: Settings, rng: np.random.Generator) -> Steps[Model]:
     """A small set is fitted twice: without the held-out samples for the record, then with them."""
-    if settings.samples:
+    if settings.samples or settings.wrong_labels:  # right copies would outvote a wrong label
         data = data.only(settings.samples)
     if settings.wrong_labels:
         data = data.mislabelled(settings.wrong_labels / 100, rng)

@@ -126,7 +126,8 @@ def _moral(runs: list[Run]) -> str:
     measured = (run for run in runs if run.record.held_out)
     best = min(measured, key=lambda run: run.record.error, default=None)
     lowest = f"Unseen samples are read best at {best.swept_value:g}. " if best else ""
-    has_done_no_harm = best in runs[-2:] and best and best.swept == "centers"
+    is_clean = best and best.swept == "centers" and not best.record.settings.wrong_labels
+    has_done_no_harm = is_clean and best in runs[len(runs) // 2 :]
     more = " Mislabel 20% to see it do harm." if has_done_no_harm else ""
     return f"{lowest}Where the two errors lie apart, the network memorizes, or overfits.{more}"
 
