@@ -14,7 +14,7 @@ from rbf_desktop.model.model import Model
 from rbf_desktop.recognition.judge import built_in
 from rbf_desktop.recognition.recognizer import Recognizer
 from rbf_desktop.storage.files import FileError, file_errors
-from rbf_desktop.storage.models.journal import Journal, Owner
+from rbf_desktop.storage.models.journal import Journal, Owner, orphans
 from rbf_desktop.storage.models.model_file import is_model_file
 from rbf_desktop.storage.models.runs import Run
 
@@ -98,6 +98,10 @@ class Document:
     @property
     def unsaved_lessons(self) -> int:
         return sum(map(bool, changes_between(self._saved.lessons, self.lessons).values()))
+
+    def others_orphans(self) -> list[Journal]:
+        """Its own journal is one too while its file is away, but has nothing to recover."""
+        return [one for one in orphans(self._home) if one.folder != self._journal.folder]
 
     def use(self, run: Run) -> None:
         """Take a newly trained model. The lessons carry over."""

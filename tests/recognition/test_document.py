@@ -193,3 +193,9 @@ def test_many_lessons_are_one_file_and_overruled_files_go(tmp_path):
         document.change(lessons)
     document.change(remove=lessons[:10])
     assert (len(Document(tmp_path).lessons), len(list(tmp_path.rglob("*.json")))) == (40, 2)
+
+
+def test_the_open_models_lessons_are_not_offered_for_recovery(tmp_path, small_file):
+    teach(document := Document(tmp_path, small_file), "7", "1")
+    small_file.unlink()
+    assert (document.others_orphans(), len(Document(tmp_path).others_orphans())) == ([], 1)

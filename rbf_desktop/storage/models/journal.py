@@ -52,7 +52,7 @@ class Owner(NamedTuple):
 
 class Journal:
     def __init__(self, folder: Path, owner: Owner | None = None) -> None:
-        self._folder = folder
+        self.folder = folder
         self.owner = owner
 
     @classmethod
@@ -75,7 +75,7 @@ class Journal:
             try:
                 self.record(changes)
             except RBFError:
-                _log.exception("could not move the lessons in %s", other._folder)
+                _log.exception("could not move the lessons in %s", other.folder)
             else:
                 other.forget(changes)
 
@@ -83,20 +83,20 @@ class Journal:
         """However many they are, they are on disk together or not at all."""
         if not changes:
             return
-        if self.owner and not os.path.isfile(self._folder / _OWNER_FILE):
+        if self.owner and not os.path.isfile(self.folder / _OWNER_FILE):
             self.note_owner()
-        _write(self._folder / f"{new_id()}.json", changes)
+        _write(self.folder / f"{new_id()}.json", changes)
 
     def note_owner(self) -> None:
         if self.owner:
             path, network, lessons = self.owner
             fields = {"path": str(path), "network": network, "lessons": lessons}
-            write_json(self._folder / _OWNER_FILE, {"version": versions.CURRENT, **fields})
+            write_json(self.folder / _OWNER_FILE, {"version": versions.CURRENT, **fields})
 
     def _files(self) -> list[tuple[Path, Entries]]:
         """Oldest first. One that cannot be read stays where it is."""
         files = []
-        for path in sorted(self._folder.glob("*.json")):
+        for path in sorted(self.folder.glob("*.json")):
             try:
                 fields = json.loads(path.read_bytes())
                 version = fields["version"] if fields and "version" in fields else 1
@@ -129,7 +129,7 @@ class Journal:
                 elif len(rest) < len(entries):
                     _write(path, rest)
         except (OSError, RBFError):  # the latest are left, and replaying those does no harm
-            _log.exception("could not clear the saved lessons in %s", self._folder)
+            _log.exception("could not clear the saved lessons in %s", self.folder)
 
 
 def _write(path: Path, changes: Entries) -> None:

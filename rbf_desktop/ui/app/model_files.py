@@ -78,7 +78,7 @@ class ModelFiles:
 
     def fill_orphans(self, menu: QMenu) -> None:
         menu.clear()
-        for journal in orphans(self._home):
+        for journal in self._workspace.document.others_orphans():
             name = journal.owner.path.name if journal.owner else "another model"
             text = literal(f"{len(journal.lessons()):,} from {name}")
             menu.addAction(text, partial(self._recover, journal))
