@@ -19,6 +19,8 @@ class Renaming:
 
     old: str
     new: str
+    lessons: tuple[str, ...] = ()  # the ids of those that got the new name with it
+    run: str = ""  # the id of the run in use, to which it applies as well as to the saved network
     id: str = field(default_factory=new_id)
 
 

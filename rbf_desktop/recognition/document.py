@@ -1,8 +1,9 @@
 """The open model: its file, its lessons, and what is unsaved."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -50,7 +51,8 @@ class Document:
         self._home = home
         saved = Recognizer.load(path)
         self._settle(Path(os.path.realpath(path)) if path else None, saved)
-        changes, self.renamings = _parted(self._journal.read())
+        changes, renamings = _parted(self._journal.read())
+        self.renamings: set[Renaming] = renamings
         lessons, self.waiting = _within_limit(self.lessons, changes)
         self.recognizer = Recognizer(self._network(None, self.renamings), lessons)
 
@@ -64,10 +66,9 @@ class Document:
         self._changes: Entries = {}  # those made here, and not by another window
 
     def _network(self, run: Run | None, renamings: set[Renaming]) -> Model:
-        """A run has learned the names that were given before it."""
         if run is None:
             return renamed(self._saved.model, renamings)
-        return renamed(run.model, (one for one in renamings if one.id > run.id))
+        return renamed(run.model, (one for one in renamings if one.run == run.id))
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -98,6 +99,21 @@ class Document:
     @property
     def unsaved_lessons(self) -> int:
         return sum(map(bool, changes_between(self._saved.lessons, self.lessons).values()))
+
+    def renaming(self, old: str, new: str) -> list[Entry]:
+        """What to add so that a symbol has a new name, in the network and in its lessons."""
+        moved = [replace(lesson, label=new) for lesson in self.lessons if lesson.label == old]
+        ids = tuple(lesson.id for lesson in moved)
+        return [*moved, Renaming(old, new, ids, self.run.id if self.run else "")]
+
+    def reversals(self) -> Iterator[tuple[list[Lesson], Renaming]]:
+        """For each renaming of the network in use, oldest first: what to add and to remove to
+        take it back.
+        """
+        for one in sorted(self.renamings, key=lambda one: one.id):
+            if self.run is None or one.run == self.run.id:
+                ids = set(one.lessons)
+                yield [replace(own, label=one.old) for own in self.lessons if own.id in ids], one
 
     def others_orphans(self) -> list[Journal]:
         """Its own journal is one too while its file is away, but has nothing to recover."""
@@ -165,9 +181,9 @@ class Document:
         saved = with_changes(self._saved.lessons, _parted(ours)[0] | theirs)
         changes, renamings = _parted(journalled)
         lessons, waiting = _within_limit(saved, changes)
-        renamings |= {one for one in self.renamings if one.id not in journalled}
-        if keep is Keep.THEIRS:
+        if keep is Keep.THEIRS:  # it has those renamings that have left the journal
             return Recognizer(renamed(stored.model, renamings), lessons), waiting
+        renamings |= {one for one in self.renamings if one.id not in journalled}
         return Recognizer(self._network(self.run, renamings), lessons), waiting
 
 

@@ -9,7 +9,6 @@ import pytest
 from rbf_desktop import RBFError, Recognizer, limits
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
-from rbf_desktop.model.editing import Renaming
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.recognition.document import Document, FileChanged, Keep
 from rbf_desktop.storage.models.journal import orphans
@@ -158,12 +157,11 @@ def test_lessons_past_the_limit_wait_for_room(tmp_path, small_file, monkeypatch)
 
 
 def rename(document, old, new):
-    moved = [replace(lesson, label=new) for lesson in document.lessons if lesson.label == old]
-    document.change([*moved, renaming := Renaming(old, new)])
-    return renaming
+    document.change(entries := document.renaming(old, new))
+    return entries[-1]
 
 
-def test_a_new_name_holds_in_every_network_that_is_older(tmp_path, small_file, small, builtin):
+def test_a_new_name_holds_in_the_run_and_in_the_saved_network(tmp_path, small_file, small, builtin):
     document = Document(tmp_path, small_file)
     teach(document, "7", "7")
     document.use(Run(1, 0.1, 60, builtin.model.record, builtin.model))
@@ -199,3 +197,12 @@ def test_the_open_models_lessons_are_not_offered_for_recovery(tmp_path, small_fi
     teach(document := Document(tmp_path, small_file), "7", "1")
     small_file.unlink()
     assert (document.others_orphans(), len(Document(tmp_path).others_orphans())) == ([], 1)
+
+
+def test_names_that_another_window_has_saved_are_not_changed_twice(tmp_path, small_file):
+    first, second = Document(tmp_path, small_file), Document(tmp_path, small_file)
+    rename(first, "1", "l")
+    rename(first, "7", "1")
+    second.save(small_file)
+    first.save(small_file, Keep.THEIRS)
+    assert Recognizer.load(small_file).read_strokes(write("7")).text == "1"

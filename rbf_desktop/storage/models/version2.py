@@ -21,7 +21,13 @@ def read_lesson(fields: Any) -> Lesson:
 
 def read_change(_name: str, fields: Any) -> Entries:
     renamings = (
-        Renaming(symbol_name(one["old"]), symbol_name(one["new"]), str(one["id"]))
+        Renaming(
+            symbol_name(one["old"]),
+            symbol_name(one["new"]),
+            tuple(map(str, one["lessons"])),
+            str(one["run"]),
+            str(one["id"]),
+        )
         for one in fields["renamings"]
     )
     added: list[Lesson | Renaming] = [*map(read_lesson, fields["lessons"]), *renamings]

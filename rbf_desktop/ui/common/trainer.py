@@ -43,6 +43,7 @@ class Trainer(QObject):
 
     def train(self, settings: Settings, sources: Sequence[Source]) -> None:
         self._begin("Until this run is done, the canvas reads with the open model.")
+        self._workspace.settle()  # the run learns the names as they are now
         finish = partial(self._finish, self._workspace.document)
         self.worker.start(self._as_run(train(settings, sources)), finish)
 

@@ -52,6 +52,7 @@ class Workspace(QObject):
         self.evidence: tuple[SymbolReading, QImage] | None = None  # colors for a symbol's ink
         self._chosen: int | None = None
         self.history = History(self._apply)
+        self._recall_renamings()
         # However fast the pen reports, it is read once for each turn of the event loop.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._read)
@@ -70,15 +71,21 @@ class Workspace(QObject):
     def open_document(self, document: Document) -> None:
         self.document = document
         self.history.forget(lambda _: True)
+        self._recall_renamings()
         self.replaced.emit()
         self.refresh()
+
+    def _recall_renamings(self) -> None:
+        """Or a symbol that was deleted before a restart could never be had back."""
+        for lessons, renaming in self.document.reversals():
+            self.history.remember(LessonEdit(lessons, [renaming]))
 
     def use(self, run: Run) -> None:
         self.document.use(run)
         self.settle()
 
     def settle(self) -> None:
-        """The network is a new one, or was saved. Edits of the old one can no longer be undone."""
+        """The network is new, about to be, or saved. Renamings can no longer be undone."""
         self.history.forget(lambda edit: edit.changes_network)
         self.refresh()
 

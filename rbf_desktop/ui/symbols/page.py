@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QMenu, QPushButton, 
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.model.alphabet import own_symbols, symbol_name
-from rbf_desktop.model.editing import Renaming
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.numbers import counted
 from rbf_desktop.model.settings import preset
@@ -252,13 +251,14 @@ class SymbolsPanel(QWidget):
 
     def _turn_into(self, name: str | None, verb: str) -> None:
         if (card := self.cards.current) and name and name != card.name:
-            moved = [replace(lesson, label=name) for lesson in card.examples]
             self._chosen, notice = name, f"{verb}: {card.title} is {name} now."
-            self._workspace.change_lessons([*moved, Renaming(card.name, name)], (), notice)
+            self._workspace.change_lessons(
+                self._workspace.document.renaming(card.name, name), (), notice
+            )
 
     def _delete_symbol(self) -> None:
         if (card := self.cards.current) and self.remove.isEnabled():
-            renaming = Renaming(card.name, UNKNOWN)
+            *_, renaming = self._workspace.document.renaming(card.name, UNKNOWN)
             self._workspace.change_lessons([renaming], card.examples, f"Deleted {card.title}.")
 
     def _selected(self) -> list[Lesson]:

@@ -188,3 +188,31 @@ def test_collecting_goes_on_where_a_writer_stopped(user):
         user.click(panel.collector.begin)
         assert user.workspace.prompt == first
         assert f"of {count}" in panel.collector.bar.text()
+
+
+def test_renaming_and_deleting_can_be_undone_after_a_restart(start):
+    user = start()
+    panel, user.text = user.tab("Symbols"), "seven"
+    user.draw("7")
+    user.press("7")
+    for symbol, action in (("7", panel.rename), ("3", panel.remove)):
+        choose(user, panel, symbol)
+        user.click(action)
+    again = start()
+    again.draw("37")
+    assert "3" not in again.answer
+    for _ in range(2):
+        again.click(again.tab("Symbols").undo)
+    assert (again.answer, names(again)) == ("37", ["7"])
+
+
+def test_a_name_that_is_being_trained_on_stays(user):
+    panel, user.text = user.tab("Symbols"), "two"
+    user.window.files.open_blank()
+    collect(user, panel, "二 口", 1, "")
+    choose(user, panel, "二")
+    user.click(panel.rename)
+    user.click(panel.train)
+    user.workspace.undo_lesson()
+    user.wait_for(user.window.trainer.worker)
+    assert "二" not in user.workspace.recognizer.alphabet
