@@ -47,6 +47,31 @@ def _teaching(model, drawings):
     line(f"{len(taught.lessons)} lessons", f"slowest {1000 * slowest:.0f} ms; MNIST error {errors}")
 
 
+def _on_one_canvas(model, drawings):
+    """Up to 60 digits at a time, each in its own place on a grid."""
+    wrong = 0
+    for start in range(0, len(drawings), 60):
+        some, strokes = drawings[start : start + 60], []
+        for index, drawing in enumerate(some):
+            own = [np.array(stroke, float) for stroke in drawing["strokes"]]
+            points, place = np.concatenate(own), 3 * np.array([index % 10, index // 10])
+            strokes += [
+                (s - points.min(axis=0)) / np.ptp(points, axis=0).max() + place for s in own
+            ]
+        texts = defaultdict(str)
+        for one in model.read_strokes(strokes).symbols:
+            texts[round(one.box.left / 3) + 10 * round(one.box.top / 3)] += one.symbol
+        wrong += sum(texts[index] != str(one["label"]) for index, one in enumerate(some))
+    return wrong
+
+
+def _hands(model, drawings):
+    mixed = list(np.random.default_rng(0).permutation(drawings))
+    by_writer = sorted(mixed, key=lambda drawing: drawing["writer"])
+    one, many = (_on_one_canvas(model, order) / len(drawings) for order in (by_writer, mixed))
+    line("pendigits-test, 60 on a canvas", f"{one:.2%} wrong by one writer; {many:.2%} by many")
+
+
 def _bad_lessons(model, data):
     """Lessons come from `pendigits-train`, and the harm is counted on other writers."""
     rows = (data / "drawings" / "pendigits-train.jsonl").read_text().splitlines()
@@ -131,6 +156,7 @@ def report(data, scratch):
         "`read_strokes`, one digit",
         f"{1000 * np.percentile(times, 99):.1f} ms at the 99th percentile",
     )
+    _hands(model, drawings)
     _teaching(model, drawings)
     _bad_lessons(model, data)
     _pictures(model, data)
