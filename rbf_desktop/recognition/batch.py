@@ -36,12 +36,15 @@ def read_leaves(
     # Much of it is Python's work, which threads cannot share.
     pool = ProcessPoolExecutor(WORKERS, initializer=_prepare_helper, initargs=(recognizer,))
     share = min(len(leaves) // (_SHARES * WORKERS) + 1, _LARGEST_SHARE)
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)  # a forked helper would wait for ever on threads that it has not inherited
     try:
         yield from pool.map(partial(_read_in_helper, only=only), leaves, chunksize=share)
     except BrokenProcessPool as error:
         raise RBFError("a reading process was killed, perhaps for lack of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
+        cv2.setNumThreads(threads)
 
 
 def _prepare_helper(recognizer: Recognizer) -> None:

@@ -186,3 +186,15 @@ def test_patterns_that_no_shell_has_expanded(tmp_path, capsys):
         paint(coverage(text)).save(folder / f"{text}.png")
     assert main(["predict", str(folder / "*.png")]) == 0
     assert [line[-1] for line in capsys.readouterr().out.splitlines()] == ["2", "7"]
+
+
+def test_a_batch_ends_though_opencvs_threads_have_run(tmp_path):
+    for number in range(4):
+        paint(coverage("7")).save(tmp_path / f"{number}.png")
+    program = (
+        "import sys, time, cv2, numpy; from rbf_desktop.cli import main; cv2.setNumThreads(4); "
+        "cv2.GaussianBlur(numpy.zeros((2000, 2000), 'uint8'), (0, 0), 3); time.sleep(0.2); "
+        "main(['predict', sys.argv[1]]); print(cv2.getNumThreads())"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program, tmp_path], timeout=60)
+    assert [line[-1] for line in output.decode().splitlines()] == [*"7777", "4"]
