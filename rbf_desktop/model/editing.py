@@ -20,8 +20,12 @@ class Renaming:
     old: str
     new: str
     lessons: tuple[str, ...] = ()  # the ids of those that got the new name with it
-    run: str = ""  # the id of the run in use, to which it applies as well as to the saved network
+    run: str = ""  # the id of the run in use
     id: str = field(default_factory=new_id)
+
+    def applies_to(self, run: str) -> bool:
+        """A run that was trained later has learned the new name."""
+        return run == self.run or run < self.id
 
 
 Entry = Lesson | Renaming

@@ -68,7 +68,7 @@ class Document:
     def _network(self, run: Run | None, renamings: set[Renaming]) -> Model:
         if run is None:
             return renamed(self._saved.model, renamings)
-        return renamed(run.model, (one for one in renamings if one.run == run.id))
+        return renamed(run.model, (one for one in renamings if one.applies_to(run.id)))
 
     @property
     def lessons(self) -> tuple[Lesson, ...]:
@@ -111,7 +111,7 @@ class Document:
         take it back.
         """
         for one in sorted(self.renamings, key=lambda one: one.id):
-            if self.run is None or one.run == self.run.id:
+            if self.run is None or one.applies_to(self.run.id):
                 ids = set(one.lessons)
                 yield [replace(own, label=one.old) for own in self.lessons if own.id in ids], one
 

@@ -206,3 +206,12 @@ def test_names_that_another_window_has_saved_are_not_changed_twice(tmp_path, sma
     second.save(small_file)
     first.save(small_file, Keep.THEIRS)
     assert Recognizer.load(small_file).read_strokes(write("7")).text == "1"
+
+
+def test_a_new_name_holds_in_an_earlier_run(tmp_path, small):
+    document, earlier = Document(tmp_path), Run(1, 0.1, 60, small.model.record, small.model)
+    teach(document, "7", "7")
+    renaming = rename(document, "7", "seven")
+    document.use(earlier)
+    assert ("seven" in document.recognizer.alphabet, "7" in document.recognizer.alphabet) == (1, 0)
+    assert [one for _, one in document.reversals()] == [renaming]
