@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from tests.writing import coverage, paint, shadow
 
@@ -49,3 +49,37 @@ def save_pages(path, *texts, **options):
     first, *rest = (paint(coverage(text, margin=60)) for text in texts)
     first.save(path, save_all=True, append_images=rest, resolution=150, **options)
     return path
+
+
+def screenshot(cells, size, fills=None, rules=(212, 212, 212)):
+    """A tight spreadsheet. `fills` gives a row's number its color, on which the text is white."""
+    font, fills = ImageFont.load_default(size), fills or {}
+    width = int(max(font.getlength(text) for row in cells for text in row)) + size
+    height, margin = int(1.45 * size), 12
+    picture = Image.new(
+        "RGB", (width * len(cells[0]) + 2 * margin, height * len(cells) + 2 * margin), "white"
+    )
+    draw = ImageDraw.Draw(picture)
+    for row, texts in enumerate(cells):
+        for column, text in enumerate(texts):
+            left, top = margin + width * column, margin + height * row
+            draw.rectangle([left, top, left + width, top + height], fills.get(row), rules)
+            color = "white" if row in fills else "black"
+            draw.text((left + width - 4, top + height // 2 + 1), text, color, font, "rm")
+    return picture
+
+
+def form(numbers, style):
+    """A field for each number, with joined boxes, with boxes apart, or with a comb."""
+    pitch = 76 if style == "apart" else 62
+    ink = np.zeros((160 * len(numbers) + 100, 800), np.float32)
+    for row, number in enumerate(numbers):
+        for place, symbol in enumerate(number):
+            left, bottom = 100 + pitch * place, 170 + 160 * row
+            own = coverage(symbol, 46, 7 if symbol == "." else 4, page=(62, 76), at=(17, 15))
+            ink[bottom - 76 : bottom, left : left + 62] = own
+            if symbol != ".":
+                top = bottom - (26 if style == "comb" else 76)
+                corners = [(left, top), (left, bottom), (left + 62, bottom), (left + 62, top)]
+                cv2.polylines(ink, [np.array(corners)], style != "comb", 0.8, 2)
+    return paint(ink, noise=2)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from rbf_desktop.ink.pages.fills import without_fills
 from rbf_desktop.ink.pages.grids import Grid, find_grids
 from rbf_desktop.ink.pages.paper import Strength, ink_strength
 from rbf_desktop.ink.pages.rules import without_lines
@@ -24,7 +25,9 @@ from rbf_desktop.runtime.arrays import Array
 
 _WORKING_PIXELS = 4_200_000
 _ENOUGH_HEIGHT = 40  # pixels of a symbol; larger writing is read at half the size
+SMALLEST_PRINT, _SMALLEST_IN_A_PHOTO = 17, 12  # smaller writing is read at twice the size
 _FEW_MARKS = 8
+_DISTINCT = 4  # times the grain
 _AS_DARK = 0.2
 _SMALLEST_RULED = 30
 
@@ -43,6 +46,10 @@ class Scan:
     def turned(self, angle: float) -> "Scan":
         levels, back = turned(self.strength.levels, angle)
         return Scan(self.strength._replace(levels=levels), self.to_picture @ back)
+
+    def doubled(self) -> "Scan":
+        levels = cv2.resize(self.strength.levels, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
+        return Scan(self.strength._replace(levels=levels), self.to_picture @ np.diag([0.5, 0.5, 1]))
 
     def halved(self) -> "Scan":
         levels = self.strength.levels
@@ -77,11 +84,15 @@ def scan(picture: Image.Image, region: Box | None = None) -> Scan:
     left, top, right, bottom = map(round, region or (0, 0, *picture.size))
     picture = as_opaque(picture.crop((left, top, right, bottom)) if region else picture)
     step = math.ceil(math.sqrt(picture.width * picture.height / _WORKING_PIXELS))
-    sheet = flat_sheet(np.asarray(picture.reduce(step) if step > 1 else picture))
+    sheet = flat_sheet(without_fills(np.asarray(picture.reduce(step) if step > 1 else picture)))
     to_picture = np.array([[step, 0, left], [0, step, top], [0, 0, 1]]) @ sheet.to_picture
     found = Scan(ink_strength(sheet.pixels, sheet.inside), to_picture)
     while (writing := found.writing) and writing.height > 2 * _ENOUGH_HEIGHT and writing.pen > 5:
         found = found.halved()
+    smallest = SMALLEST_PRINT if found.strength.is_clean else _SMALLEST_IN_A_PHOTO
+    if writing and writing.height < smallest and writing.level > _DISTINCT * found.strength.floor:
+        found = found.doubled()
+        writing = found.writing
     angle = tilt(found.strength, writing) if writing else 0.0
     return found.turned(angle) if angle else found
 

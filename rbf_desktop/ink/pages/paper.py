@@ -12,6 +12,10 @@ _COLORFUL = 40  # levels by which the channels must differ to be worth a look ea
 _PAGE = 400  # pixels; a smaller picture may be cropped to its strokes
 _WIDE_WINDOW = 48  # pixels
 _TINY = 40
+_CLEAN = 0.6  # the share of the pixels that are exactly as the paper around them
+_CLOSE_CALL = 0.35  # the lead of one side, as a share of all evidence
+_ONE_SIDED = 0.7
+_AROUND = 31  # pixels of the survey
 _FAINTEST = 12  # of 255: weaker marks are the paper's own
 _FOURTH_POWERS = np.arange(256.0) ** 4
 
@@ -20,6 +24,7 @@ class Strength(NamedTuple):
     levels: Array  # uint8: how far each pixel is from the paper around it
     floor: int  # what the paper's grain does not reach
     ruled: Array | None = None  # along rules that were taken out: how strong their remains may be
+    is_clean: bool = False  # whether the paper has no grain at all, as on a screen
 
 
 class _Survey(NamedTuple):
@@ -99,15 +104,28 @@ def _survey(channel: Array) -> _Survey:
     scales = 2.0 ** np.arange(len(depths))
     dark, light = (np.array(depths) * scales[:, None]).T
     # The finest scale also sees the dots of a screen or of dithering, which may be of either side.
-    lead = float((dark - light)[1:].sum() if min(channel.shape) > 100 else (dark - light).sum())
+    telling = slice(int(min(channel.shape) > 100), None)
+    lead, clear_lead = (dark - light)[telling].sum(), _CLOSE_CALL * (dark + light)[telling].sum()
     if min(channel.shape) < _TINY:  # strokes and their gaps are alike, but the rim is paper
         rim = np.concatenate([channel[0], channel[-1], channel[:, 0], channel[:, -1]])
         lead = abs(lead) * np.sign(np.median(rim) - channel.mean() or lead)
     if bold := _bold_contrast(channel):
         return _Survey(bold > 0, float((dark + light).sum()), min(channel.shape) // 3)
     own = np.maximum(dark - light if lead > 0 else light - dark, 0)
+    # The gaps in dense print are lines as much as its strokes are.
+    is_close_call = abs(lead) < clear_lead and min(channel.shape) >= _TINY
+    if is_close_call and abs(darker := _darker_than_most(channel)) > _ONE_SIDED:
+        lead, own = clear_lead * darker, dark if darker > 0 else light
     found = np.flatnonzero(own >= 0.8 * own.max())[0] if own.any() else 0
-    return _Survey(lead >= 0, abs(lead), int(4 * scales[found]))
+    return _Survey(bool(lead >= 0), float(abs(lead)), int(4 * scales[found]))
+
+
+def _darker_than_most(channel: Array) -> float:
+    """From 1 if all that departs from the level around it is darker, to -1 if it is lighter."""
+    step = max(channel.shape) // _SURVEY_SIDE + 1
+    small = np.ascontiguousarray(channel[::step, ::step])
+    departures = np.subtract(cv2.medianBlur(small, _AROUND), small, dtype=float).ravel()
+    return float(departures @ np.abs(departures) / (departures @ departures + 1))
 
 
 def histogram(levels: Array, mask: Array | None = None) -> Array:
@@ -143,13 +161,14 @@ def _bold_contrast(channel: Array) -> float:
 def _without_grain(strength: Array, inside: Array | None) -> Strength:
     paper, spread = _grain(strength, inside)
     roughness = _roughness(strength, inside)
+    is_clean = cv2.countNonZero(strength) < (1 - _CLEAN) * strength.size
     if 6 * spread > 0.3 * (int(strength.max()) - paper) and min(strength.shape) > 30:
         strength = cv2.GaussianBlur(strength, (0, 0), 0.9)
         paper, spread = _grain(strength, inside)
     levels = cv2.LUT(strength, (np.arange(256) - paper).clip(0).astype(np.uint8))
     # Where blurred lines cover most of the paper, its smoothness tells more than its levels do.
     floor = max(min(int(5.5 * min(spread, 2.5 * roughness)), 100), _FAINTEST)
-    return Strength(levels if inside is None else cv2.min(levels, inside), floor)
+    return Strength(levels if inside is None else cv2.min(levels, inside), floor, None, is_clean)
 
 
 def _roughness(strength: Array, inside: Array | None) -> float:

@@ -13,6 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 _STEEPEST = 0.12
 _TAPS = 24  # of the kernel that finds a line; longer lines are looked for in a narrowed copy
 _FAINTEST = 3
+_DARKEST = 1.2  # times its usual strength, a line may be in places
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +94,7 @@ def level_lines(strength: Strength, length: float, thickest: float) -> Lines:
                 cv2.copyTo(explained, _drawn(Lines(rules, explained, thickness), False, step, 5)),
                 usual,
             ),
-            alpha=1.2,
+            alpha=_DARKEST,
         ),
         thickness,
     )
@@ -171,6 +172,16 @@ def only(lines: Lines, rules: list[Rule], upright: bool) -> Lines:
     return lines._replace(levels=cv2.copyTo(lines.levels, _drawn(lines, upright, 0, 3)))
 
 
+def with_upright(lines: Lines, rules: list[Rule]) -> Lines:
+    """With these too, which were found another way."""
+    if not rules:
+        return lines
+    thickness = max(lines.thickness, *(rule.thickness for rule in rules))
+    drawn = _drawn(Lines(rules, lines.levels, 0), True, 0, 1)
+    explained = cv2.max(lines.levels, cv2.convertScaleAbs(drawn, alpha=_DARKEST))
+    return Lines([*lines.rules, *rules], explained, thickness)
+
+
 def without_lines(strength: Strength, level: Lines, upright: Lines, pen: float = 0.0) -> Strength:
     """Ink stays where it is darker or thicker than a line, or goes on at both sides of one."""
     if not level.rules and not upright.rules:
@@ -196,7 +207,7 @@ def without_lines(strength: Strength, level: Lines, upright: Lines, pen: float =
         _drawn(level, False, 4 * level.thickness, 4),
         _drawn(upright, True, 4 * upright.thickness, 4),
     )
-    return Strength(rest, strength.floor, cv2.convertScaleAbs(ruled, alpha=2.2))
+    return strength._replace(levels=rest, ruled=cv2.convertScaleAbs(ruled, alpha=2.2))
 
 
 def _bridges(reach: int) -> list[Array]:

@@ -1,12 +1,14 @@
 """Which long lines of a page are rules, and not the strokes of its symbols."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from rbf_desktop.ink.pages.combs import teeth
 from rbf_desktop.ink.pages.grids import crossings
 from rbf_desktop.ink.pages.paper import Strength
-from rbf_desktop.ink.pages.rules import Lines, Rule, level_lines, only, upright_lines
+from rbf_desktop.ink.pages.rules import Lines, Rule, level_lines, only, upright_lines, with_upright
 from rbf_desktop.ink.pages.sizes import Writing
 from rbf_desktop.runtime.arrays import Array
 
@@ -16,7 +18,10 @@ _SHORTEST_ALONE = 4.5  # of an upright one that crosses no other
 _OF_THE_PICTURE = 0.07
 _EDGE_TO_EDGE = 0.95  # of the picture
 _STRIP = 3.5
-_FEWEST_DIVIDERS = 3
+_IN_A_GRID = 3  # rules that cross a line
+_AS_DARK = 0.5
+_GAPS = 0.4  # in each height of the writing
+_COVERED = 0.8  # of a line's length
 
 
 class Ruling(NamedTuple):
@@ -67,33 +72,31 @@ def rules_of(strength: Strength, writing: Writing) -> Ruling:
     # In a strip around one number, joined zeros make lines too. A rule there runs right along it.
     is_strip = height < _STRIP * writing.tall and width > 2 * writing.tall
     level = level_lines(strength, 0.7 * width if is_strip else length, _thickest(writing))
+    drawn = [rule for rule in level.rules if not _is_row_of_print(rule, strength.levels, writing)]
+    level = level if len(drawn) == len(level.rules) else only(level, drawn, False)
     upright = upright_lines(strength, length, _thickest(writing))
     crossed = crossings(level.rules, upright.rules, writing.height)
-    if len(level.rules) >= 2 and not (crossed.sum(axis=0) >= 2).any():
-        boxes = _dividers(strength, level.rules, writing)
-        if boxes:
-            return Ruling(level, boxes)
     kept = [
         rule
         for rule, crosses in zip(upright.rules, crossed.sum(axis=0), strict=True)
         if crosses or rule.length > _SHORTEST_ALONE * writing.tall
     ]
-    return Ruling(level, upright if len(kept) == len(upright.rules) else only(upright, kept, True))
+    upright = upright if len(kept) == len(upright.rules) else only(upright, kept, True)
+    free = compress(level.rules, crossed.sum(axis=1) < _IN_A_GRID)
+    walls = [wall for rule in free for wall in teeth(rule, strength.levels, writing.height)]
+    return Ruling(level, with_upright(upright, walls))
 
 
-def _dividers(strength: Strength, level: list[Rule], writing: Writing) -> Lines | None:
-    """The short sides of boxes in a row: they join two rules, all along them."""
-    places = np.sort([rule.across.mean() for rule in level])
-    spacings = np.diff(places)[np.diff(places) > 0.9 * writing.height]
-    if not len(spacings) or len(level) > 12:
-        return None
-    lines = upright_lines(strength, 0.85 * spacings.min(), _thickest(writing))
-    joins = crossings(level, lines.rules, 0.25 * writing.height).sum(axis=0) >= 2
-    rules = [rule for rule, joined in zip(lines.rules, joins, strict=True) if joined]
-    sides = np.sort([rule.across.mean() for rule in rules])
-    longest = max(rule.length for rule in level)
-    if len(rules) < _FEWEST_DIVIDERS or sides[-1] - sides[0] < 0.7 * longest:
-        return None
-    widths = np.diff(sides)[np.diff(sides) > 0.4 * spacings.min()]
-    is_regular = len(widths) > 1 and np.ptp(widths) < 0.3 * widths.mean()
-    return only(lines, rules, True) if is_regular else None
+def _is_row_of_print(rule: Rule, levels: Array, writing: Writing) -> bool:
+    """Feet and bars in close print line up too, but with gaps, and with ink all along them."""
+    x = np.arange(rule.along[0], min(rule.along[-1], levels.shape[1])).astype(int)
+
+    def inked(offsets: Array, strength: float) -> Array:
+        y = (rule.at(x) + offsets[:, None]).astype(int).clip(0, len(levels) - 1)
+        return np.asarray(levels[y, x].max(axis=0) > _AS_DARK * strength)
+
+    gaps = np.count_nonzero(np.diff(inked(np.arange(-1, 2), rule.strength))) / 2
+    beside = inked(writing.height * np.array([-0.45, -0.3, 0.3, 0.45]), writing.level)
+    places = (x / writing.height).astype(int)
+    covered = len(np.unique(places[beside])) / len(np.unique(places))
+    return bool(gaps > _GAPS * len(x) / writing.height and covered > _COVERED)

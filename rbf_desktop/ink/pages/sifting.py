@@ -18,6 +18,7 @@ from rbf_desktop.runtime.arrays import Array
 _EDGE = 0.36  # of the ink's strength nearby: where a stroke ends
 _CORE = 0.27  # of the writing's strength: what every real stroke reaches somewhere
 _FAINT_HEIGHT = 24
+_FINE_PRINT = 36  # pixels
 _FEWEST_IN_ROWS = 12  # marks
 _SOFT = 0.2  # the pen's width, in heights of the writing
 _SMALLEST_POINT = 0.15  # its area, in squares of the pen's width, which a blur inflates
@@ -60,7 +61,9 @@ def sift(
     # On the picture's edge and below all writing, a dot is the end of a shadow or a rule.
     fringe = {patch for patch in patches if patch.box.top > lowest and patch.box.bottom == edge}
     small = (patch for patch in patches if patch not in strokes and patch not in fringe)
-    dots = _near(list(small), kept, writing)
+    # A form's point stands beside the boxes, and far from the digits in them.
+    boxes = [patch for patch in borders if patch.extent < _TALL * writing.height]
+    dots = _near(list(small), kept + boxes, writing)
     return Sifted(kept + dots, [patch for patch in large if patch in borders])
 
 
@@ -87,12 +90,13 @@ def _with_rows_parted(patches: list[Patch], writing: Writing, cell_height: float
 
 def _patches(strength: Strength, writing: Writing) -> list[Patch]:
     """Each stroke ends at a share of its own strength, so pencil can stand beside print."""
-    levels, floor, ruled = strength
+    levels, floor, ruled, is_clean = strength
+    is_fine_print = is_clean and writing.height < _FINE_PRINT  # a blur would wash out its points
     if writing.pen > _SOFT * writing.height:  # out of focus, with its loops nearly closed
         levels = cv2.addWeighted(
             levels, 2.0, cv2.GaussianBlur(levels, (0, 0), 0.55 * writing.pen), -1.15, 0
         )
-    elif writing.pen > 2.5:  # a screen's dots and a pattern's lines are finer than the pen
+    elif writing.pen > 2.5 and not is_fine_print:  # grain and patterns are finer than the pen
         levels = cv2.GaussianBlur(levels, (0, 0), 0.25 * writing.pen)
     reach = int(np.clip(5 * writing.pen, 7, 31)) | 1
     nearby = cv2.dilate(levels, np.ones((reach, reach), np.uint8))

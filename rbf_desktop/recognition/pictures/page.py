@@ -7,6 +7,7 @@ import numpy as np
 
 from rbf_desktop.ink.pages.page import Page
 from rbf_desktop.ink.pictures.framed import FramedInk
+from rbf_desktop.ink.pictures.patches import Patch
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.ink.symbols import SIGNS
 from rbf_desktop.model.reading import Cell, Reading, SymbolReading, Table
@@ -17,6 +18,7 @@ from rbf_desktop.recognition.pictures.cells import (
     table_lines,
     without_remains,
 )
+from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.tables import closed_up, with_tables
 
@@ -24,6 +26,9 @@ Row = tuple[SymbolReading, ...]
 Found = tuple[Page, int] | FramedInk  # a page and its turn in degrees, or one stored image
 
 _MANY_MARKS = 24
+_LARGEST_BOX = 2.6  # heights
+_RECTANGULAR = 0.85
+_CLOSE_BOXES = 0.45  # of their width
 
 
 def read_found(reader: Reader, found: Found) -> Reading:
@@ -60,7 +65,8 @@ def read_page(reader: Reader, page: Page) -> Reading:
         for row in loose
         if read[id(row)]
     ]
-    rows, tables = with_tables(rows)
+    boxes = [patch.box for patch in page.borders if _is_digit_box(patch, page.height)]
+    rows, tables = with_tables([_in_boxes(row, boxes) for row in rows] if boxes else rows)
     for lines in grids:
         table = [
             tuple(
@@ -77,6 +83,29 @@ def read_page(reader: Reader, page: Page) -> Reading:
     tables.sort(key=lambda table: -table.size)
     borders = [*(patch.box for patch in page.borders), *(mark.box for mark in layout.underlines)]
     return _in_picture(page, rows, tables, borders)
+
+
+def _is_digit_box(border: Patch, height: float) -> bool:
+    """A ring has less ink, since it cuts the corners."""
+    around = 2 * (border.box.width + border.box.height)
+    return border.extent < _LARGEST_BOX * height and border.length > _RECTANGULAR * around
+
+
+def _in_boxes(row: Row, boxes: Sequence[Box]) -> Row:
+    """Boxes that stand close hold one number, wherever in them the digits are."""
+    homes = [next((box for box in boxes if lies_in(one.box, box)), None) for one in row]
+
+    def is_close(first: int, second: int) -> bool:
+        box, other = homes[first], homes[second]
+        if box and other:
+            return box is not other and box.distance(other) < _CLOSE_BOXES * box.width
+        is_point = row[second].symbol in (".", ",")
+        return bool(box and is_point and box.distance(row[second].box) < box.width)
+
+    return tuple(
+        replace(one, spaced=False) if i and (is_close(i - 1, i) or is_close(i, i - 1)) else one
+        for i, one in enumerate(row)
+    )
 
 
 def _joined(rows: Sequence[Row]) -> Row:
