@@ -8,6 +8,7 @@ from rbf_desktop.model.settings import preset
 from rbf_desktop.runtime.progress import drain
 from rbf_desktop.storage.datasets.dataset import Drawings
 from rbf_desktop.training.pipeline import train
+from tests.paper import table
 from tests.writing import coverage, paint, ruled, shaken, write
 
 FLAT = "一二三川工口"
@@ -103,3 +104,11 @@ def test_a_stranger_beside_a_symbol_does_not_swallow_it():
         4,
         False,
     )
+
+
+def test_an_own_symbol_leaves_a_tables_rules_as_rules(builtin):
+    picture = table([list("3852"), list("7046"), list("2938"), list("6570")])
+    taught = builtin.teach(write("π"), "π")
+    assert taught.read_picture(picture).tables[0].texts == [
+        list(row) for row in ("3852", "7046", "2938", "6570")
+    ]

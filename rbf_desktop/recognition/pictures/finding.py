@@ -16,7 +16,8 @@ from rbf_desktop.runtime.arrays import Array
 
 _SAMPLED_MARKS = 90
 _FEWEST_TO_TURN = 3
-_FEW_MARKS = 8
+_FEW_MARKS, _PAGE_OF_MARKS = 8, 30
+_MOST_CELLS_IN_A_SYMBOL = 3  # across or down, as in 目
 _CLEARLY_BETTER = 0.1  # mean output
 _CLEAR = 0.6  # squared output
 _DIGITS_AMONG_MANY, _DIGITS_AMONG_FEW = 0.35, 0.7  # share of the marks that a turn must make clear
@@ -44,7 +45,11 @@ def _choices(judge: Judge, found: Scan) -> list[Page]:
     """A user's own symbols may be made of what would pass for rules and frames."""
     usual = pages(found)
     has_lost_lines = usual[0].borders or usual[0].is_ruled
-    return [unruled(found), *usual] if judge.own.any() and has_lost_lines else usual
+    has_table = any(max(grid.shape) > _MOST_CELLS_IN_A_SYMBOL for grid in usual[0].grids)
+    if not judge.own.any() or not has_lost_lines or has_table:
+        return usual
+    is_page_of_digits = not judge.is_own_alphabet and len(usual[0].patches) > _PAGE_OF_MARKS
+    return [*usual, unruled(found)] if is_page_of_digits else [unruled(found), *usual]
 
 
 def _clarity(judge: Judge, images: Array) -> Array:
