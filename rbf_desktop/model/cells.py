@@ -31,8 +31,7 @@ def outside_tables(reading: Reading) -> list[list[Cell]]:
     """Its other rows. Beside a table, those of nothing but words and signs are left out."""
     if not reading.tables:
         return split_at_spaces(reading.rows)
-    cells = (cell for table in reading.tables for row in table.rows for cell in row)
-    inside = {id(symbol) for cell in cells for symbol in cell.symbols}
+    inside = {id(symbol) for table in reading.tables for symbol in table.symbols}
     rows = ([symbol for symbol in row if id(symbol) not in inside] for row in reading.rows)
     return split_at_spaces(
         row for row in rows if any(symbol.symbol not in (*SIGNS, UNKNOWN) for symbol in row)

@@ -76,6 +76,10 @@ class Table:
         return [[cell.text for cell in row] for row in self.rows]
 
     @property
+    def symbols(self) -> list[SymbolReading]:
+        return [symbol for row in self.rows for cell in row for symbol in cell.symbols]
+
+    @property
     def size(self) -> float:
         """By area above all, so that a patch of squared paper does not outrank a real table."""
         box = enclose(cell.box for row in self.rows for cell in row)

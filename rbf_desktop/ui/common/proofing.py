@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from rbf_desktop.ink.pieces import Box
-from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import typed_symbol
+from rbf_desktop.model.reading import SymbolReading
+from rbf_desktop.recognition.pictures.corrections import SPACE
+from rbf_desktop.ui.common.sheet import Sheet
 from rbf_desktop.ui.common.workspace import Workspace
 
 _REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
@@ -34,10 +36,9 @@ def read_region(workspace: Workspace, region: Box | None) -> None:
 
 def next_doubt(workspace: Workspace) -> None:
     """Those in tables come first, and the words around them last."""
-    reading = workspace.reading
-    cells = (cell for table in reading.tables for row in table.rows for cell in row)
+    reading, workspace.typed = workspace.reading, ()
     indices = {id(symbol): index for index, symbol in enumerate(reading.symbols)}
-    in_tables = [indices[id(symbol)] for cell in cells for symbol in cell.symbols]
+    in_tables = [indices[id(symbol)] for table in reading.tables for symbol in table.symbols]
     order = list(dict.fromkeys([*in_tables, *indices.values()]))
     if workspace.has_chosen and workspace.selected_index is not None:
         after = order.index(workspace.selected_index) + 1
@@ -60,9 +61,8 @@ def is_proofing_key(workspace: Workspace, event: QKeyEvent) -> bool:
     commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
     if event.modifiers() & commanding or not workspace.sheet.album:
         return False
-    alphabet = workspace.recognizer.alphabet
-    is_symbol = typed_symbol(event.text(), alphabet) in (*alphabet, UNKNOWN)
-    return is_symbol or event.key() in (*_REMOVING_KEYS, *_CONFIRMING_KEYS, Qt.Key.Key_N)
+    is_typed = bool(event.text()) and event.text().isprintable()
+    return is_typed or event.key() in (*_REMOVING_KEYS, *_CONFIRMING_KEYS)
 
 
 def press(workspace: Workspace, event: QKeyEvent) -> None:
@@ -71,11 +71,23 @@ def press(workspace: Workspace, event: QKeyEvent) -> None:
     name = typed_symbol(event.text(), alphabet)
     if symbol is None or event.isAutoRepeat():
         return
-    if name in (*alphabet, UNKNOWN):
-        workspace.correct([symbol], symbol.box, [name])
-    elif event.key() in _REMOVING_KEYS:
-        workspace.correct([symbol], symbol.box, [])
+    typed = workspace.typed
+    if event.key() in _REMOVING_KEYS:
+        _type(workspace, symbol, typed[:-1] if event.key() == Qt.Key.Key_Backspace else ())
     elif event.key() in _CONFIRMING_KEYS:
         confirm(workspace)
-    else:
+    elif event.key() == Qt.Key.Key_N and name not in alphabet and not "".join(typed).isalpha():
         next_doubt(workspace)
+    elif typed or name != SPACE:
+        _type(workspace, symbol, (*typed, name))
+
+
+def _type(workspace: Workspace, symbol: SymbolReading, names: tuple[str, ...]) -> None:
+    """One frame may hold a whole number, so keys add up until the selection moves on."""
+    if (album := workspace.sheet.album) and workspace.typed:
+        *earlier, (leaf, last) = album.corrections
+        longer = replace(album, corrections=(*earlier, (leaf, replace(last, names=names))))
+        workspace.continue_with(Sheet(album=longer), at_once=True)
+    else:
+        workspace.correct([symbol], symbol.box, names)
+    workspace.typed = names

@@ -49,6 +49,7 @@ class Workspace(QObject):
         self.pen_moving = False
         self.prompt = ""  # the symbol that the user is asked to draw
         self.naming = False  # whether the user is typing a name
+        self.typed: tuple[str, ...] = ()  # the latest correction, while keys add to it
         self.evidence: tuple[SymbolReading, QImage] | None = None  # colors for a symbol's ink
         self._chosen: int | None = None
         self.history = History(self._apply)
@@ -180,6 +181,9 @@ class Workspace(QObject):
             return None
         if self._chosen is not None:
             return min(self._chosen, len(symbols) - 1)
+        if self.sheet.album and self.reading.tables:  # and not the words around it
+            first = self.reading.tables[0].symbols[:1]
+            return next((i for i, one in enumerate(symbols) if first and one is first[0]), 0)
         last = self.sheet.strokes[-1:]
         owners = (i for i, d in enumerate(symbols) if any(s is t for s in d.strokes for t in last))
         return next(owners, 0)
@@ -195,7 +199,7 @@ class Workspace(QObject):
 
     def select(self, index: int) -> None:
         if self.reading.symbols:
-            self._chosen = index % len(self.reading.symbols)
+            self._chosen, self.typed = index % len(self.reading.symbols), ()
             self.reading_changed.emit()
 
     def change_lessons(self, add: Sequence[Entry], remove: Sequence[Entry], notice: str) -> bool:
@@ -230,7 +234,7 @@ class Workspace(QObject):
     def _apply(self, edit: Edit) -> Edit:
         """Returns the edit that reverses this one."""
         if isinstance(edit, Sheet):
-            self.pen_moving = False
+            self.pen_moving, self.typed = False, ()
             previous, self.sheet = self.sheet, edit
             if not (edit.album and previous.album and edit.album.look == previous.album.look):
                 self._chosen = None

@@ -46,8 +46,19 @@ _ALL_TEXT = "All text"
 _NO_PAGE = (
     "Drop a photo, a PDF or a folder on the window, to check its numbers here and export them."
 )
-_HOW = "Type to correct the framed symbol; Enter confirms it. Double-click a cell to retype it."
+_HOW = "Type over the frame, and Enter confirms it. In the table, typing replaces the whole cell."
 _MOST_SUMS = _MOST_ERRORS_SHOWN = 5
+
+
+def _doubts(reading: Reading) -> str:
+    """The words around a table would outnumber the doubts that matter."""
+    symbols = [symbol for table in reading.tables for symbol in table.symbols] or reading.symbols
+    doubts, everywhere = (sum(not one.sure for one in own) for own in (symbols, reading.symbols))
+    if doubts < everywhere:
+        return (
+            f"In doubt: {doubts:,} of {len(symbols):,} in tables, and {everywhere - doubts:,} more"
+        )
+    return f"{doubts:,} of {len(symbols):,} symbols in doubt"
 
 
 class ReadPanel(QWidget):
@@ -157,11 +168,8 @@ class ReadPanel(QWidget):
         self.examples.setVisible(workspace.sheet.empty)
         self._cells.setVisible(not workspace.sheet.empty)
         self.setFocusProxy(self.examples if workspace.sheet.empty else self.table)
-        sums = (
-            f"{text} {result.text}"
-            for text in reading.text.split("\n")[:_MOST_SUMS]
-            if (result := outcome(text))
-        )
+        first_rows = reading.text.split("\n")[:_MOST_SUMS]
+        sums = (f"{text} {result.text}" for text in first_rows if (result := outcome(text)))
         self._hint.setText(_HOW if album else "\n".join([*sums, _NO_PAGE]))
         if album:
             count = f"{album.current + 1} of {len(album.looks)}: " if len(album.looks) > 1 else ""
@@ -169,14 +177,9 @@ class ReadPanel(QWidget):
             self.previous.setEnabled(album.current > 0)
             self.next.setEnabled(album.current < len(album.looks) - 1)
             self.whole.setEnabled(album.look.region is not None)
-            doubts = sum(not one.sure for one in reading.symbols)
             error = workspace.shown.error if workspace.shown else None
-            self.doubts.setText(
-                error.reason
-                if error
-                else f"{doubts:,} of {len(reading.symbols):,} symbols in doubt"
-            )
-            self.doubt.setEnabled(doubts > 0)
+            self.doubts.setText(error.reason if error else _doubts(reading))
+            self.doubt.setEnabled(not all(one.sure for one in reading.symbols))
             self.teach.setEnabled(symbol is not None and symbol.corrected)
         self._copy.setEnabled(bool(reading.rows))
         self._export.setEnabled(bool(reading.rows or album))

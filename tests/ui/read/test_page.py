@@ -70,6 +70,22 @@ def test_doubts_are_corrected_by_key_and_teach_nothing_unasked(user, open_table)
     assert shown(user) == [["12", "7"], ["", "85"], ["9", "40"]]
 
 
+def test_keys_add_up_in_one_frame_until_enter(user, open_table):
+    open_table(DOUBTFUL)
+    for key in ("N", "2", "7", "1", "Backspace", ".", "5", "Return", "9", "0"):
+        user.press(key)
+    assert shown(user) == [["12", "27.5"], ["", "85"], ["90", "40"]]
+    user.press("Ctrl+Z")
+    assert shown(user) == [["12", "27.5"], ["", "85"], ["?", "40"]]
+
+
+def test_a_letter_corrects_a_picture_and_is_no_lesson(user, open_table):
+    open_table(DOUBTFUL)
+    user.press("N")
+    QTest.keyClicks(user.window.focusWidget(), "min\r")
+    assert (shown(user)[0], user.workspace.document.lessons) == (["12", "min"], ())
+
+
 def test_a_cell_is_retyped_even_if_it_was_empty(user, open_table):
     open_table()
     user.click_item(user.find("cells"), 1, 1)
