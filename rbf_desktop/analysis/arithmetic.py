@@ -5,7 +5,9 @@ from collections import deque
 from fractions import Fraction
 from typing import NamedTuple
 
+from rbf_desktop.ink.symbols import COLUMN_SIGNS
 from rbf_desktop.model.numbers import plain_number
+from rbf_desktop.model.reading import Reading, text_of
 
 _TOKEN = re.compile(r"[0-9.,]+|.")
 _LONGEST = 1000  # symbols
@@ -45,6 +47,22 @@ def outcome(line: str) -> Outcome | None:
     ):
         return Outcome("✗ false, but right if rounded", False)
     return Outcome("✗ false", False)
+
+
+def outcomes(reading: Reading) -> list[Outcome | None]:
+    """For each row. A sum in a column has its outcome beside its last row."""
+    lines = [text_of(row).replace(" ", "") for row in reading.rows]
+    found = [outcome(text_of(row)) for row in reading.rows]
+    if len(reading.borders) == 1:
+        count = sum(row[0].box.top < reading.borders[0].top for row in reading.rows)
+        (first, *terms), total = lines[:count] or [""], lines[count:]
+        if terms and len(total) <= 1 and (sign := terms[-1][0]) in COLUMN_SIGNS:
+            # Of several numbers to add, only the last has the sign.
+            signed = (term if term[0] in COLUMN_SIGNS else sign + term for term in terms)
+            found[-1] = found[-1] or outcome("".join([first, *signed, "=", *total]))
+            if found[-1] and not total:
+                found[-1] = Outcome("= " + found[-1].text)
+    return found
 
 
 def _has_decimal_comma(line: str) -> bool:

@@ -11,7 +11,7 @@ from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.rows import Rows, row_height
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Mark, enclose
-from rbf_desktop.ink.symbols import UNKNOWN
+from rbf_desktop.ink.symbols import COLUMN_SIGNS, UNKNOWN
 from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
@@ -66,14 +66,17 @@ class Reader:
         def reading(ink: Ink) -> Reading:
             if isinstance(ink, FramedInk):
                 return self._read_framed(ink)
-            found = layouts[ink]
-            rows = (
-                self.as_fraction_bar(symbols) if row.marks[0] in found.fraction_bars else symbols
-                for row in keys[ink]
-                if (symbols := self._rows[row])
-            )
-            read, tables = with_tables(self.hand.settled(list(rows)))
-            return Reading(tuple(read), tuple(mark.box for mark in found.underlines), tuple(tables))
+            found, rows = layouts[ink], list[tuple[SymbolReading, ...]]()
+            borders = [mark.box for mark in found.underlines]
+            for row in filter(self._rows.get, keys[ink]):
+                if row.marks[0] not in found.fraction_bars:
+                    rows.append(self._rows[row])
+                elif len(rows) > 1 and rows[-1][0].symbol in COLUMN_SIGNS:
+                    borders.append(row.marks[0].box)
+                else:
+                    rows.append(self.as_fraction_bar(self._rows[row]))
+            read, tables = with_tables(self.hand.settled(rows))
+            return Reading(tuple(read), tuple(borders), tuple(tables))
 
         return [reading(ink) for ink in inks]
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from rbf_desktop import RBFError, Recognizer
+from rbf_desktop.analysis.arithmetic import outcomes
 from rbf_desktop.ink.strokes.points import as_strokes
 from rbf_desktop.ink.strokes.stroke_ink import StrokeInk
 from rbf_desktop.recognition.reader import Reader
@@ -97,6 +98,23 @@ def test_an_underline_is_kept_apart_and_a_fraction_is_not_sure(builtin):
     assert (reading.text, reading.sure, len(reading.borders)) == ("2027", True, 1)
     reading = builtin.read_strokes([*write("3\n4"), [[-15, 125], [80, 125]]])
     assert (reading.text, reading.sure) == ("3\n?\n4", False)
+
+
+def test_a_short_underline_is_no_part_of_its_digits(builtin):
+    reading = builtin.read_strokes([*write("8+64=72"), [[395, 122], [565, 121]]])
+    assert (reading.text, len(reading.borders)) == ("8+64=72", 1)
+
+
+@pytest.mark.parametrize(
+    ("terms", "total", "result"),
+    [("47\n+38", "85", "✓ true"), ("47\n-38", "20", "✗ false"), ("47\n20\n+38", "", "= 105")],
+)
+def test_a_sum_in_a_column_is_worked_out(builtin, terms, total, result):
+    rule = 150 * terms.count("\n") + 135
+    reading = builtin.read_strokes(
+        [*write(terms), [[-20, rule], [260, rule]], *write(total, y=rule + 35)]
+    )
+    assert (reading.text, outcomes(reading)[-1].text) == (f"{terms}\n{total}".strip(), result)
 
 
 @pytest.mark.parametrize("text", ["3.25", "5/2", "7+4", "-42", "(6)"])

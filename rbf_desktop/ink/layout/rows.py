@@ -19,6 +19,7 @@ _HIGH = 0.8  # as much farther counts a neighbour whose top a dot is at
 _LEVEL = 0.45  # of the lower mark: the part that must be level with the other
 _OVERSIZE = 2.6  # times the typical height
 _RULE = 2.2  # an underline's length, in heights of what it underlines
+_SHORT_RULE = 1.2
 _FEW = 2  # marks, which are hardly a row
 _REACHES_IN = 0.3  # of the lower one's height
 _ONE_ROW = 1.5  # of the higher one's
@@ -259,6 +260,13 @@ def _rules(boxes: _Boxes, can_carry: Array) -> tuple[Array, Array]:
         )
         is_long = bar.width > _RULE * writing.height
         above = sizeable & (drop > np.where(is_long, -0.08, 0.06)) & (drop < 0.7)
+        # The foot of a 1 or a 2 is under one digit alone.
+        lefts, rights = (
+            np.where(above, writing.left, -np.inf),
+            np.where(above, writing.right, np.inf),
+        )
+        is_under_two = lefts.max(axis=1, initial=-np.inf) > rights.min(axis=1, initial=np.inf)
+        is_long |= is_under_two[:, None] & (bar.width > _SHORT_RULE * writing.height)
         below = sizeable & (rise > 0.06) & (rise < 0.7)
         # The bar of a 5 or a 7 in tight rows, or a minus, is level with some writing.
         is_level = (drop < -0.15) & (rise < 0.03) & (bar.across(writing) < 2 * writing.height)

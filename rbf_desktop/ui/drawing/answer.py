@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from rbf_desktop.analysis.arithmetic import outcome
+from rbf_desktop.analysis.arithmetic import outcomes
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import spoken, typed_names, typed_symbol
 from rbf_desktop.model.numbers import counted
-from rbf_desktop.model.reading import text_of
+from rbf_desktop.model.reading import Reading
 from rbf_desktop.ui.common.teaching import teach, teach_text
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.name_field import NameField
@@ -21,6 +21,8 @@ from rbf_desktop.ui.look.widgets import STRETCH, button, column, describe, holde
 
 _LARGEST_FONT = 3.0
 _MOST_ROWS = 4
+_REMARK = 10  # characters; it is smaller than a number
+_MOST_TO_TYPE = 60  # symbols
 
 
 class AnswerPanel(QWidget):
@@ -55,7 +57,10 @@ class AnswerPanel(QWidget):
         self._fit_answer()
 
     def ask_for_text(self) -> None:
-        if self._workspace.reading.symbols:
+        count = len(self._workspace.reading.symbols)
+        if self._workspace.sheet.album and count > _MOST_TO_TYPE:
+            self._workspace.noticed.emit("First drag around the number that you want to teach.")
+        elif count:
             now = self._workspace.reading.text.replace("\n", " ")
             if text := dialogs.ask_for_text(self, "What is written?", now):
                 alphabet = self._workspace.recognizer.alphabet
@@ -65,17 +70,17 @@ class AnswerPanel(QWidget):
     def _refresh(self) -> None:
         reading, symbol = self._workspace.reading, self._workspace.selected
         own_row = next((r for r in reading.rows if any(one is symbol for one in r)), ())
-        result = outcome(text_of(own_row))
         is_long = len(reading.rows) > _MOST_ROWS  # the Read page shows the rest
-        texts = text_of(own_row) if is_long else reading.text, result.text if result else ""
+        shown = Reading((own_row,)) if is_long else reading
+        results = outcomes(shown)
+        beside = "\n".join(one.text if one else " " for one in results) if any(results) else ""
+        texts = shown.text, beside
         if texts != (self.answer.text(), self.result.text()):
             self.answer.setText(texts[0])
             self.result.setText(texts[1])
             self._fit_answer()
-        is_doubtful = self._is_doubtful = not all(
-            one.sure for one in (own_row if is_long else reading.symbols)
-        )
-        is_false = result is not None and result.holds is False
+        is_doubtful = self._is_doubtful = not all(one.sure for one in shown.symbols)
+        is_false = any(one.holds is False for one in results if one)
         _tint(self.answer, theme.contrast() if is_doubtful else theme.ink())
         _tint(self.result, theme.contrast() if is_doubtful or is_false else theme.accent())
         self.verdict.setText(self._verdict())
@@ -115,7 +120,8 @@ class AnswerPanel(QWidget):
             metrics.size(0, self.answer.text() or "0"),
             metrics.size(0, self.result.text()),
         )
-        share = 1.0 if len(self.result.text()) < 10 else 0.5  # a remark is smaller than a number
+        is_in_rows = "\n" in self.result.text()  # which must be level with the answer's
+        share = 0.5 if len(self.result.text()) >= _REMARK and not is_in_rows else 1.0
         room = self.width() - self.verdict.width() - 4 * theme.gap()
         fit = min(
             room / (size.width() + share * beside.width()), self._top.height() / size.height(), 1
@@ -123,7 +129,9 @@ class AnswerPanel(QWidget):
         font = theme.font(max(_LARGEST_FONT * fit, 0.7), bold=True)
         font.setItalic(self._is_doubtful)
         self.answer.setFont(font)
-        self.result.setFont(theme.font(max(_LARGEST_FONT * fit * share, 0.9)))
+        self.result.setFont(
+            theme.font(max(_LARGEST_FONT * fit * share, 0.7 if is_in_rows else 0.9))
+        )
 
 
 def _tint(widget: QLabel, color: QColor) -> None:

@@ -70,6 +70,12 @@ def test_a_tap_is_a_point_and_a_sum_shows_its_result(user):
     assert (user.answer, user.find("result").text()) == ("8÷2=5", "✗ false")
 
 
+def test_each_line_has_its_own_result(user):
+    user.draw("2+2=5\n37\n6+3=", size=50)
+    assert user.find("result").text().split("\n") == ["✗ false", " ", "9"]
+    assert user.find("result").font().pointSizeF() == user.find("answer").font().pointSizeF()
+
+
 def test_a_doubtful_answer_looks_doubtful(user):
     user.draw("4")
     sure = user.find("answer").palette().windowText().color()
