@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from rbf_desktop.analysis.evaluation import OTHER, Evaluation
@@ -12,6 +13,7 @@ from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.widgets import CENTER, as_markup, describe, make_elastic
 
 _FEW = 15  # symbols, which share the room without scrolling
+_DIAGONAL = 0.75  # the size of its counts
 
 
 class ConfusionTable(QTableWidget):
@@ -36,7 +38,7 @@ class ConfusionTable(QTableWidget):
         self.clearContents()
         self.setEnabled(result is not None)
         alphabet = result.alphabet if result else DIGITS
-        self._lay_out(alphabet)
+        self._lay_out(alphabet, int(result.confusion.max()) if result else 0)
         has_no_others = not (result and result.confusion[:, OTHER].any())
         for place in range(self.columnCount()):
             self.setColumnHidden(place, has_no_others and place == len(alphabet))
@@ -53,7 +55,7 @@ class ConfusionTable(QTableWidget):
                 item = self._put(truth, answer, str(count))
                 if answer == truth:
                     item.setForeground(theme.muted())
-                    item.setFont(theme.font(0.75))
+                    item.setFont(theme.font(_DIAGONAL))
                 else:
                     heat = 0.15 + 0.65 * math.sqrt(count / worst)
                     item.setBackground(theme.mix(theme.paper(), theme.contrast(), heat))
@@ -69,7 +71,7 @@ class ConfusionTable(QTableWidget):
                     as_markup(tip)
                 )
 
-    def _lay_out(self, alphabet: Sequence[str]) -> None:
+    def _lay_out(self, alphabet: Sequence[str], largest: int) -> None:
         """A large alphabet scrolls, rather than have cells too small to read."""
         self.setFont(theme.font(theme.SMALL))
         count, metrics = len(alphabet), self.fontMetrics()
@@ -80,11 +82,12 @@ class ConfusionTable(QTableWidget):
         few = count <= _FEW
         widest = max(metrics.horizontalAdvance(name) for name in (*alphabet, "00"))
         widest = min(widest, theme.lines(4))
+        for_counts = QFontMetrics(theme.font(_DIAGONAL)).horizontalAdvance(str(largest)) + 3
         for header, least in (
-            (self.horizontalHeader(), widest + 8),
-            (self.verticalHeader(), metrics.height()),
+            (self.horizontalHeader(), for_counts if few else max(widest + 8, for_counts)),
+            (self.verticalHeader(), theme.lines(0.8) if few else metrics.height()),
         ):
-            header.setMinimumSectionSize(min(least, theme.lines(0.8)) if few else least)
+            header.setMinimumSectionSize(least)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         for place, text in enumerate(("other", "precision", "100.0%"), start=count):
             self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)

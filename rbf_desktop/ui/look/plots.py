@@ -28,6 +28,9 @@ _LEADING_DIGITS = (("1234568", 0.08), ("125", 0.3), ("13", 0.48))
 class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
     """Writes 0.05 for 5·10⁻², and labels only the ticks that have room."""
 
+    def updateAutoSIPrefix(self) -> None:
+        """Never, or 0.4 would stand as 400."""
+
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         decades = abs(self.range[1] - self.range[0])
         is_upright = self.orientation == "left"
@@ -87,7 +90,6 @@ class Plot(QFrame):
         self.item.getAxis("bottom").setHeight(theme.lines(2.4))
         for side, text in self._labels.items():
             axis = self.item.getAxis(side)
-            axis.enableAutoSIPrefix(False)
             axis.setPen(theme.faint())
             axis.setTextPen(theme.muted())
             axis.setTickFont(font)

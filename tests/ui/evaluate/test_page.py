@@ -54,3 +54,14 @@ def test_a_new_symbol_has_its_column_whatever_was_shown_before(user):
         if not panel.matrix.isColumnHidden(place)
     )
     assert {"π", "recall"} <= {panel.matrix.horizontalHeaderItem(place).text() for place in shown}
+
+
+def test_the_plot_keeps_its_unit_when_the_colors_change(user):
+    panel = user.tab("Evaluate")
+    user.click("evaluate")
+    user.wait_for(panel.worker)
+    panel.plot.grab()
+    for _ in range(2):
+        user.click(user.window.appearance.switch)
+    axis = panel.plot.item.getAxis("left")
+    assert (axis.range[1] < 1, axis.autoSIPrefixScale) == (True, 1)
