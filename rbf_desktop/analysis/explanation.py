@@ -80,12 +80,14 @@ class Explainer:
         self._votes[new] = self.judge.outputs(self.points[new]).clip(0, 1)
         return np.asarray(self._votes[units])
 
-    def explain(self, image: Array, symbol: str | None = None) -> Explanation:
+    def explain(self, image: Array, symbol: str = "", rival: str = "") -> Explanation:
         inputs = self.judge.model.encoder(image[None])
         outputs = self.judge.outputs(inputs)[0]
         # Its place in the row may have made another symbol the answer than the largest output.
         ranks = np.argsort(-outputs, kind="stable").tolist()
         answer = self.classes.index(symbol) if symbol in self.classes else ranks[0]
+        if rival in self.classes:
+            ranks.insert(0, self.classes.index(rival))
         runner_up = next((label for label in ranks if label != answer), answer)
         distances, from_points = (
             self._squares[i] - 2 * places @ inputs[0] + inputs[0] @ inputs[0]

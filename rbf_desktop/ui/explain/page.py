@@ -93,7 +93,8 @@ class ExplainPanel(QWidget):
             self._explainer = Explainer(recognizer)
         explainer, self.case = self._explainer, None
         if symbol and symbol.image.any():
-            explanation = explainer.explain(symbol.image, symbol.symbol)
+            named = "" if symbol.sure else symbol.alternative  # beside the answer
+            explanation = explainer.explain(symbol.image, symbol.symbol, named)
             evidence = explainer.evidence(explanation, is_rough=workspace.pen_moving)
             self.case = Case(symbol, explanation, evidence)
         self.sentence.setText(reason(*self.case[:2], explainer.classes) if self.case else _NOTHING)
