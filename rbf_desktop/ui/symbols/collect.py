@@ -37,6 +37,7 @@ from rbf_desktop.ui.look.widgets import (
 _USUAL_ROUNDS = 5
 # A name with a space stands in quotes. A lone quote is a name too.
 _WORD = re.compile(r'(?<!\S)"(\S[^"]* [^"]*(?<=\S))"(?!\S)|(\S+)')
+_LISTING_COMMA = re.compile(r"(?<=[^\s,]), ")
 
 
 def _still_wanted(names: list[str], rounds: int, drawn: Counter[str]) -> list[str]:
@@ -94,7 +95,7 @@ class Collector(QFrame):
         )
         self.setProperty("role", "card")
         lay_out(self, column(self._setup, self._prompting))
-        for field in (self.names, self.writer):
+        for field in (self.names, self.writer, self.rounds.lineEdit()):
             field.returnPressed.connect(self._begin)
         workspace.submitted.connect(self._take)
         workspace.reading_changed.connect(
@@ -115,7 +116,7 @@ class Collector(QFrame):
 
     def _begin(self) -> None:
         with dialogs.reporting(self):
-            words = _WORD.findall(self.names.text())
+            words = _WORD.findall(_LISTING_COMMA.sub(" ", self.names.text()))
             self.collect(list(dict.fromkeys(symbol_name(quoted or word) for quoted, word in words)))
 
     def collect(self, names: list[str]) -> None:

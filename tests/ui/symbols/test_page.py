@@ -216,3 +216,8 @@ def test_a_name_that_is_being_trained_on_stays(user):
     user.workspace.undo_lesson()
     user.wait_for(user.window.trainer.worker)
     assert "二" not in user.workspace.recognizer.alphabet
+
+
+def test_names_to_collect_may_be_listed_with_commas(user):
+    collect(user, user.tab("Symbols"), "π, 口", 1, "a")
+    assert names(user) == ["π", "口"]
