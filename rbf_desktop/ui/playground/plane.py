@@ -85,9 +85,9 @@ class PlaneView(Painted):
         painter.setClipRect(square.adjusted(2, 2, -2, -2))
         if playground:
             (self._draw_curve if self.points.is_curve else self._draw_surface)(painter, playground)
-        self._draw_points(painter, self.points, filled=True)
         if playground and playground.test and self._shows_test:
             self._draw_points(painter, playground.test, filled=False)
+        self._draw_points(painter, self.points, filled=True)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if playground and isinstance(learner := playground.learner, Network):
             self._draw_bumps(painter, learner)
@@ -120,6 +120,7 @@ class PlaneView(Painted):
 
     def _draw_points(self, painter: QPainter, points: Points, filled: bool) -> None:
         radius = self._square().width() * (0.025 if len(self.points.values) < 10 else 0.009)
+        radius *= 1 if filled else 1.4  # to show around the others
         classes = np.zeros(len(points.values)) if points.is_curve else points.values
         colors = theme.ink() if points.is_curve else theme.accent(), theme.contrast()
         for position, is_second in zip(points.places, classes.astype(bool).tolist(), strict=True):
