@@ -52,7 +52,7 @@ def _about_lessons(home: Path, document: Document) -> str:
     if document.path and orphans(home, document.path):
         return f"The model that was in this file before has unsaved lessons: see {_RECOVER}."
     if document.modified and any(document.reversals()):
-        return "Some symbols are still renamed or deleted. Undo takes that back."
+        return "Symbols were renamed or deleted since the last save. Undo takes that back."
     if unsaved := document.unsaved_lessons:
         return f"Your {counted(unsaved, 'unsaved lesson')} came back too: see the Symbols page."
     return ""

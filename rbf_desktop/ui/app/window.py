@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self.drawing.canvas.setFocus()
 
         self.workspace.model_changed.connect(self._show_model)
+        self.workspace.model_changed.connect(partial(self._withdraw, notice))
         self.workspace.opened.connect(self._show_pictures)
         self.workspace.may_drop = self._may_drop_corrections
         self.workspace.noticed.connect(lambda text: self.statusBar().showMessage(text, 6000))
@@ -137,6 +138,10 @@ class MainWindow(QMainWindow):
             )
 
         bar.messageChanged.connect(make_room)
+
+    def _withdraw(self, notice: str) -> None:
+        if self.statusBar().currentMessage() == notice:
+            self.statusBar().clearMessage()
 
     def _fold_canvas(self) -> None:
         self.pages.fold(shows_canvas=not self.pages.shows_canvas)

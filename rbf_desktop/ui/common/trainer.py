@@ -130,7 +130,8 @@ def _moral(runs: list[Run]) -> str:
     is_clean = best and best.swept == "centers" and not best.record.settings.wrong_labels
     has_done_no_harm = is_clean and best in runs[len(runs) // 2 :]
     more = " Mislabel 20% to see it do harm." if has_done_no_harm else ""
-    return f"{lowest}Where the two errors lie apart, the network memorizes, or overfits.{more}"
+    moral = "Where it does far better on its training samples, it memorizes them, or overfits."
+    return lowest + moral + more
 
 
 def _stored(
