@@ -17,6 +17,5 @@ LETTERS = _FOLDER / "letters.toml"
 GLYPHS = _FOLDER / "glyphs.npz"
 EXAMPLE_DRAWING = _FOLDER / "examples" / "sum.jsonl"
 EXAMPLE_PAGE = _FOLDER / "examples" / "notebook.jpg"
-DRAWING_WEIGHTS = _FOLDER / "lattice" / "drawings.json"
-PICTURE_WEIGHTS = _FOLDER / "lattice" / "pictures.json"
+LATTICE = _FOLDER / "lattice"
 DOCS = Path(str(files("rbf_desktop_docs")))

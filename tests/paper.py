@@ -51,9 +51,9 @@ def save_pages(path, *texts, **options):
     return path
 
 
-def screenshot(cells, size, fills=None, rules=(212, 212, 212)):
+def screenshot(cells, size, fills=None, rules=(212, 212, 212), font=None):
     """A tight spreadsheet. `fills` gives a row's number its color, on which the text is white."""
-    font, fills = ImageFont.load_default(size), fills or {}
+    font, fills = font or ImageFont.load_default(size), fills or {}
     width = int(max(font.getlength(text) for row in cells for text in row)) + size
     height, margin = int(1.45 * size), 12
     picture = Image.new(

@@ -43,7 +43,7 @@ def cheques(data: Path, judge: Judge) -> Iterator[Example]:
         )
         if not ink.marks:
             continue
-        (row,) = candidates(judge, [(ink, lattice := Lattice(ink.marks, ink.pen))], {})
+        (row,) = candidates(judge, [(ink, lattice := Lattice(ink, ink.marks))], {})
         symbols, skips = log_odds(judge, row, np.ones(len(names), bool))
         # Or the weights would teach themselves to take a point for a crumb of its neighbour.
         symbols[row.cues[0][:, _SWALLOWED] > 0.4] -= 20

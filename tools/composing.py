@@ -1,6 +1,7 @@
 """Lines of handwriting whose every symbol is known, composed from single ones."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -15,6 +16,7 @@ from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.training.synthetic import handwriting, strays
 from rbf_desktop.training.synthetic.templates import Template, templates
+from tools.texts import POWERS
 
 LIGATURE = ""
 
@@ -29,6 +31,7 @@ _LOOK_ALIKES = {
     "o": ("0", 0.42, 1), "O": ("0", 0, 1), "D": ("0", 0, 1), "l": ("1", 0, 1), "I": ("1", 0, 1),
     "s": ("5", 0.42, 1), "S": ("5", 0, 1), "t": ("+", 0.1, 1), "x": ("×", 0.42, 1),
     "g": ("9", 0.42, 1.45), "b": ("6", 0, 1), "z": ("2", 0.42, 1), "c": ("(", 0.42, 1),
+    "°": ("0", -0.12, 0.24),
 }  # fmt: skip
 
 
@@ -145,6 +148,12 @@ class Composer:
         rng = self._rng
         if character in DIGITS:
             return hand[character][rng.integers(len(hand[character]))]
+        if character in POWERS:
+            top, digit = (
+                rng.uniform(-0.45, -0.05),
+                self._shape(str(unicodedata.digit(character)), hand),
+            )
+            return _fitted(digit, top, top + rng.uniform(0.38, 0.6))
         if character in _LOOK_ALIKES:
             symbol, top, bottom = _LOOK_ALIKES[character]
             return _fitted(self._from_template(symbol), top, bottom)

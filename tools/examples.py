@@ -16,11 +16,12 @@ from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 from tools import fonts, texts
 from tools.composing import LIGATURE, Composer, Line, as_unknown, real_lines
-from tools.picturing import Pictured, ink_of, photographed, printed, with_specks
+from tools.picturing import Pictured, ink_of, on_screen, photographed, printed, with_specks
 from tools.varying import varied
 
 _FREE = -1  # a piece that may join either neighbour, or be passed over
 _CLEAR_SHARE = 0.65
+_FACES = [*fonts.LEARNED, *fonts.FITTED * 4]
 _SPACE_ON_A_SCREEN, _SPACE_ON_PAPER = 0.8, 0.6  # heights; people spread out on a screen
 
 
@@ -141,6 +142,8 @@ def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for name in ("korean", "balinese"):
         foreign = real_lines(data / "alphabets" / f"{name}-train.jsonl")
         yield from (drawn("other scripts", as_unknown(line), 0.3) for _, line in foreign)
+    for text in (texts.fraction_of_one, texts.raised) * 250:
+        yield drawn("points first, and powers", varied(composer.line(text(rng)), rng), 0.4)
 
 
 def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
@@ -148,10 +151,7 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         real_lines(data / "drawings" / f"{name}.jsonl")
         for name in ("lines-train", "pendigits-train")
     )
-    composer, faces = (
-        Composer([*lines, *pen], rng, _SPACE_ON_PAPER),
-        [*fonts.LEARNED, *fonts.FITTED * 4],
-    )
+    composer = Composer([*lines, *pen], rng, _SPACE_ON_PAPER)
 
     def example(source: str, picture: Pictured, weight: float) -> Iterator[Example]:
         picture = with_specks(picture, rng) if rng.random() < 0.45 else picture
@@ -189,6 +189,19 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         line = composer.line(text, joining=0.3, gaps=(-0.12, 0.05))
         yield from example("round numbers, photographed", photographed(line, rng), 0.6)
     for _ in range(600):
-        yield from example("printed", printed(texts.line(rng), rng.choice(faces), rng), 0.5)
+        yield from example("printed", printed(texts.line(rng), rng.choice(_FACES), rng), 0.5)
     for character in rng.choice([*DIGITS * 6, *"AEKMRTdhkmn"], 500):
-        yield from example("printed alone", printed(character, rng.choice(faces), rng, 0.07), 0.4)
+        yield from example("printed alone", printed(character, rng.choice(_FACES), rng, 0.07), 0.4)
+    for _ in range(600):
+        yield from example("printed cells", printed(texts.cell(rng), rng.choice(_FACES), rng), 0.3)
+    for text in (texts.fraction_of_one, texts.raised) * 150:
+        line = composer.line(text(rng))
+        yield from example("points first, and powers, photographed", photographed(line, rng), 0.3)
+
+
+def screenshots(rng: np.random.Generator) -> Iterator[Example]:
+    for _ in range(7000):
+        text = texts.cell(rng) if rng.random() < 0.85 else texts.line(rng)
+        picture, ink = on_screen(text, rng.choice(_FACES), rng)
+        if ink:
+            yield Example("on a screen", ink, *picture[1:], 0.8)

@@ -15,13 +15,12 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from rbf_desktop import resources
 from rbf_desktop.ink.layout.cues import CUE_COUNT, CURVES, FLAGS, KINDS
-from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.lattice import Lattice, Medium
 from rbf_desktop.ink.layout.scores import NEVER, Classes, handicaps, scores, shape_cues, skippable
 from rbf_desktop.ink.layout.spacing import gaps, space_cues
 from rbf_desktop.ink.layout.trellis import CLOSE, DEPTHS, EDGE, Graph, symbol_chances
-from rbf_desktop.ink.layout.weights import BLANKS, ROLES, TOKENS, Weights
+from rbf_desktop.ink.layout.weights import BLANKS, ROLES, TOKENS, Weights, weights_file
 from rbf_desktop.ink.symbols import DIGITS
 from rbf_desktop.recognition.judge import Judge, built_in
 from rbf_desktop.recognition.rows.candidates import Candidates, candidates
@@ -30,12 +29,12 @@ from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.runtime.parallel import WORKERS
 from tools.cheques import cheques
 from tools.composing import LIGATURE
-from tools.examples import Example, drawings, pictures, true_edges
+from tools.examples import Example, drawings, pictures, screenshots, true_edges
 
 Case = tuple[Example, Candidates, Array, Array]  # with the flags of its true edges
 
 _STEPS = 250
-_BORROWED = 5  # each medium also learns from one in so many rows of the other
+_BORROWED = 5  # each medium also learns from one in so many rows of another
 _ROWS_TOGETHER = 300
 _WITHOUT_TRUE_SPACES = ("cheques", "spread out, photographed", "rows of a table, photographed")
 # Each table is the sum of a part that its rows share and one for each row. The numbers are how
@@ -188,7 +187,7 @@ def _fit_spaces(cases: list[Case]) -> Array:
 def prepare(judge: Judge, examples: list[Example]) -> list[Case]:
     cases, lost = [], Counter[str]()
     for rows in blocks(len(examples), _ROWS_TOGETHER):
-        lattices = [(one.ink, Lattice(one.ink.marks, one.ink.pen)) for one in examples[rows]]
+        lattices = [(one.ink, Lattice(one.ink, one.ink.marks)) for one in examples[rows]]
         for example, row in zip(examples[rows], candidates(judge, lattices, {}), strict=True):
             truth = true_edges(example, row.lattice, judge.readable.names)
             if truth is None:
@@ -235,8 +234,13 @@ def main() -> None:
     data, rng, judge = Path(sys.argv[1]), np.random.default_rng(0), Judge(built_in(), ())
     drawn = prepare(judge, list(drawings(data, rng)))
     pictured = prepare(judge, [*pictures(data, rng), *cheques(data, judge)])
-    write(fit_medium(drawn, pictured, judge.readable)[0], resources.DRAWING_WEIGHTS)
-    write(fit_medium(pictured, drawn, judge.readable)[0], resources.PICTURE_WEIGHTS)
+    typeset = prepare(judge, list(screenshots(rng)))
+    for medium, own, other in (
+        (Medium.DRAWING, drawn, pictured),
+        (Medium.PICTURE, pictured, drawn),
+        (Medium.PRINT, typeset, pictured),
+    ):
+        write(fit_medium(own, other, judge.readable)[0], weights_file(medium))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from PIL.ImageFont import FreeTypeFont
 
+from rbf_desktop.ink.pages.page import SMALLEST_PRINT, Scan
 from rbf_desktop.ink.pages.paper import Strength
 from rbf_desktop.ink.pages.sifting import sift
 from rbf_desktop.ink.pages.sizes import measure_writing
@@ -16,6 +18,9 @@ from tools import fonts
 from tools.composing import LIGATURE, Line
 
 _OUT_OF_FOCUS = 0.2  # the share of the photos
+_SMALLEST_ON_SCREEN = 12  # pixels of the font
+_BESIDE = "      80356"
+_FLOOR = 12
 _SUBPIXELS = 4  # bits
 
 
@@ -64,12 +69,31 @@ def photographed(line: Line, rng: np.random.Generator) -> Pictured:
 
 def printed(text: str, name: str, rng: np.random.Generator, blur: float = 0.025) -> Pictured:
     face = fonts.font(name, int(rng.integers(16, 56)))
-    levels = fonts.printed(text, face, rng.uniform(0, blur * face.size))
+    return _typeset(text, face, rng.uniform(0, blur * face.size))
+
+
+def on_screen(text: str, name: str, rng: np.random.Generator) -> tuple[Pictured, PatchInk | None]:
+    """The ink is found beside some digits, as on a page, which tell the type's height."""
+    face = fonts.font(name, round(_SMALLEST_ON_SCREEN * 3 ** rng.random()))
+    blur, scale = float(rng.choice([0, 0, 0.4])), 1
+    levels = fonts.printed(text + _BESIDE, face, blur)
+    found = Scan(Strength(levels, _FLOOR, is_clean=True), np.eye(3))
+    if fonts.digit_height(face) < SMALLEST_PRINT:
+        found, scale = found.doubled(), 2
+    picture = _typeset(text, face, blur)
+    patches = sift(found.strength, found.writing).writing if found.writing else []
+    own = [patch for patch in patches if patch.left < scale * picture.levels.shape[1]]
+    heights = [patch.box.height for patch in patches if patch not in own]
+    ink = PatchInk(own, float(np.median(heights))) if own and heights else None
+    return picture._replace(points=[scale * points for points in picture.points]), ink
+
+
+def _typeset(text: str, face: FreeTypeFont, blur: float) -> Pictured:
+    levels = fonts.printed(text, face, blur)
     symbols, spaced, points = [], [], []
     for index, character in enumerate(text):
-        if character != " ":
+        if (alone := fonts.printed(character, face)).any():
             shift = face.getlength(text[: index + 1]) - face.getlength(character)
-            alone = fonts.printed(character, face)
             points.append(
                 np.argwhere(alone > alone.max() / 2)[:, ::-1] + np.array([shift + 0.5, 0.5])
             )
@@ -106,7 +130,7 @@ def with_specks(picture: Pictured, rng: np.random.Generator) -> Pictured:
 
 
 def ink_of(picture: Pictured) -> PatchInk | None:
-    strength = Strength(picture.levels, 12)
+    strength = Strength(picture.levels, _FLOOR)
     writing = measure_writing(strength)
     patches = sift(strength, writing).writing if writing else []
     return PatchInk(patches) if patches else None

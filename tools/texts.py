@@ -8,6 +8,8 @@ Score Result Table mean max min and of to the is Reading Length Weight Average T
 E h k n W Price Item Amount Sl Class Observation error Step Note volt time sec Day Year
 """.split()
 _UNITS = "kg cm mm m V A mA Hz K W h M k N".split()
+_LABELS = "Oil Soap Bolts Eggs Salt Sol Gold Loss ID IOU Box Lot Size Zoo Dose Log So Is".split()
+POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def digits(rng: np.random.Generator, most: int) -> str:
@@ -57,6 +59,41 @@ def item(rng: np.random.Generator) -> str:
         if rng.random() < 0.15:
             text = f"({text})"
     return text + str(rng.choice(["", "=", "=" + number(rng)]))
+
+
+def fraction_of_one(rng: np.random.Generator) -> str:
+    """Without its 0."""
+    before = rng.choice(["", "", "-", f"{digits(rng, 2)}{rng.choice(list('+-×= '))}"])
+    return f"{before}.{digits(rng, 3)}"
+
+
+def raised(rng: np.random.Generator) -> str:
+    """With a power or a degree sign."""
+    mark = rng.choice(["°", "°", "²", "³", "".join(rng.choice(list(POWERS), rng.integers(1, 3)))])
+    after = rng.choice(["", "", f"{rng.choice(list('+-×='))}{digits(rng, 2)}"])
+    return f"{digits(rng, 3)}{mark}{after}"
+
+
+def cell(rng: np.random.Generator) -> str:
+    """What a spreadsheet shows."""
+    amount = f"{10 ** rng.uniform(0, 5):{rng.choice(['', ','])}.{rng.choice([0, 1, 2, 2])}f}"
+    date = f"{rng.integers(1950, 2040)}-{rng.integers(1, 13):02}-{rng.integers(1, 32):02}"
+    kinds = [
+        *[item(rng), amount, "-" + amount] * 3,
+        *(
+            date,
+            fraction_of_one(rng),
+            raised(rng),
+            raised(rng),
+            digits(rng, 2),
+            "-" + digits(rng, 1),
+        ),
+        number(rng, decimals=0.5)[:4].rstrip(".,") + "%",
+        rng.choice(list("$$€£<>~±#")) + amount,
+        digits(rng, 3) + rng.choice(["", " "]) + rng.choice([*"gglsB*", *_UNITS[:5]]),
+        rng.choice([*_LABELS, *_WORDS, *"-" * 20]),
+    ]
+    return str(rng.choice(kinds))
 
 
 def line(rng: np.random.Generator, words: float = 0.15) -> str:

@@ -66,6 +66,7 @@ Group = tuple[Piece, ...]
 class Ink(Protocol):
     marks: Sequence[Mark]
     pen: float  # the width of a picture's strokes; a drawing's have none
+    type_height: float  # that of the digits of a screenshot or a PDF, or else 0
 
     def images(self, groups: Sequence[Group], least: Array) -> Array:
         """A group fills its image only if it is at least as large as its value in `least`."""

@@ -16,8 +16,8 @@ from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.judge import Judge
-from rbf_desktop.recognition.rows.candidates import Seen, candidates, rows_of, whole
-from rbf_desktop.recognition.rows.decoding import Decoder, align
+from rbf_desktop.recognition.rows.candidates import Candidates, Seen, candidates, rows_of, whole
+from rbf_desktop.recognition.rows.decoding import Choice, Decoder, align
 from rbf_desktop.recognition.rows.habits import decode_page
 from rbf_desktop.recognition.rows.hand import Hand
 from rbf_desktop.recognition.rows.symbols import read_row, symbol_reading
@@ -81,7 +81,7 @@ class Reader:
         return [reading(ink) for ink in inks]
 
     def _lattice(self, ink: Ink, row: Sequence[Mark], height: float = 0.0) -> tuple[Ink, Lattice]:
-        return ink, Lattice(row, ink.pen, height, is_loose=bool(self.judge.own.any()))
+        return ink, Lattice(ink, row, height, is_loose=bool(self.judge.own.any()))
 
     def layout(self, ink: Ink, marks: Sequence[Mark]) -> Rows:
         return rows_of(self.judge, ink, marks, self._seen)
@@ -95,11 +95,11 @@ class Reader:
         found = candidates(
             self.judge, [self._lattice(ink, row, height) for row in rows], self._seen
         )
-        paths = decode_page(self.judge, found, self._allowed)
-        return [
-            read_row(self.judge, row, path, self._allowed)
-            for row, path in zip(found, paths, strict=True)
-        ]
+        paths: dict[Candidates, list[Choice]] = {}
+        for medium in {row.lattice.medium for row in found}:
+            own = [row for row in found if row.lattice.medium is medium]
+            paths |= dict(zip(own, decode_page(self.judge, own, self._allowed), strict=True))
+        return [read_row(self.judge, row, paths[row], self._allowed) for row in found]
 
     def _read_rows(self, rows: dict[_Row, Ink]) -> None:
         new = [key for key in rows if key not in self._rows]

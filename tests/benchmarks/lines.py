@@ -1,12 +1,14 @@
 """Numbers with signs and spaces, letters, and print."""
 
+import itertools
 import json
 import re
 
 import numpy as np
 
-from rbf_desktop import Recognizer
+from rbf_desktop import Reading, Recognizer
 from tests.benchmarks.processes import header, line
+from tests.paper import screenshot
 from tests.writing import SHAPES, paint
 from tools import fonts, texts
 
@@ -51,10 +53,27 @@ def _letters(rng):
         ]
 
 
+def _plain(make, rng):
+    """A number, a date or a time."""
+    while not re.fullmatch(r"[-.,:/]*[0-9][-.,:/0-9]*", text := make(rng)):
+        pass
+    return text
+
+
+def _screenshots(model, rng):
+    """Each cell as it was read, and its text. In a table of the wrong shape, all are empty."""
+    for name, size in itertools.product(fonts.UNSEEN, (14, 18, 26)):
+        cells = [[_plain(texts.cell, rng) for _ in range(4)] for _ in range(7)]
+        picture = screenshot(cells, size, {0: (47, 84, 150)}, font=fonts.font(name, size))
+        tables = model.read_picture(picture).tables
+        is_whole = tables and np.shape(tables[0].texts) == np.shape(cells)
+        found = itertools.chain(*tables[0].rows) if is_whole else itertools.repeat(Reading())
+        yield from zip(found, itertools.chain(*cells), strict=False)
+
+
 def _print(rng):
     for name in fonts.UNSEEN * 30:
-        while not re.fullmatch(r"-?[\d.,:/-]+", text := texts.item(rng)):
-            pass
+        text = _plain(texts.item, rng)
         ink = fonts.printed(text, fonts.font(name, int(rng.integers(18, 60))))
         yield paint(ink / 255), text
 
@@ -75,3 +94,4 @@ def report(data, scratch):
     _score("The letters A E K M W h m, as `?`", letters, ["?"] * len(letters))
     pictures, labels = zip(*_print(rng), strict=True)
     _score("Print in 15 unseen fonts", list(map(model.read_picture, pictures)), labels)
+    _score("Cells of screenshots in those fonts", *zip(*_screenshots(model, rng), strict=True))

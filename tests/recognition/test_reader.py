@@ -100,6 +100,16 @@ def test_an_underline_is_kept_apart_and_a_fraction_is_not_sure(builtin):
     assert (reading.text, reading.sure) == ("3\n?\n4", False)
 
 
+@pytest.mark.parametrize("text", [".5", ".25", "4+.9="])
+def test_a_number_may_start_with_its_point(builtin, text):
+    assert builtin.read_strokes(write(text)).text == text
+
+
+@pytest.mark.parametrize("mark", "023")
+def test_a_power_or_a_degree_is_no_sure_digit(builtin, mark):
+    assert not builtin.read_strokes([*write("38"), *write(mark, x=155, y=-25, size=45)]).sure
+
+
 def test_a_short_underline_is_no_part_of_its_digits(builtin):
     reading = builtin.read_strokes([*write("8+64=72"), [[395, 122], [565, 121]]])
     assert (reading.text, len(reading.borders)) == ("8+64=72", 1)

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.lattice import Lattice, Medium
+from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array, blocks
 
@@ -27,6 +28,9 @@ CURVES = {
     "blank before": (-0.6, -0.25, 0, 0.3),
     "blank after": (-0.6, -0.25, 0, 0.3),
     "size in pens": (0.7, 1.2, 2, 4, 8),
+    "height in print": (0, 0.2, 0.45, 0.75, 0.92, 1, 1.08, 1.3),
+    "width in print": (0, 0.15, 0.3, 0.45, 0.6, 0.8, 1.1),
+    "middle in print": (-0.2, 0.05, 0.25, 0.42, 0.5, 0.58, 0.75, 1),
 }
 FLAGS = (
     "alone",
@@ -42,6 +46,7 @@ FLAGS = (
     "swallowed point",
     "appendage",
     "weak neck",
+    "swallowed appendage",
     *(f"output {kind}" for kind in KINDS),
 )
 CUE_COUNT = sum(map(len, CURVES.values())) + len(FLAGS)
@@ -50,6 +55,8 @@ _NEAR = 6  # pieces on either side of a cut that are compared
 _SPREAD = 3.0  # heights over which neighbours count
 _ON_A_STROKE = 0.15  # heights
 _WEAK_NECK = 0.25  # the share of an appendage's strength that its neck lacks
+_AS_IN_PRINT = 0.06  # heights
+_FEW_TO_TELL = 0.7  # clear digits
 _EDGES_TOGETHER = 512
 
 _CORNERS = np.concatenate([np.array(corners, float) for corners in CURVES.values()])
@@ -65,6 +72,10 @@ class Band(NamedTuple):
     baseline: Array
     slant: Array
     trust: Array  # from 0 where there are none, to 1
+    # Printed digits are so alike that a small departure tells much: a 9 from a g, or a 2 from a ².
+    evenness: Array  # from 0 to 1
+    usual_height: float
+    usual_baseline: Array
 
 
 def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
@@ -93,6 +104,7 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     band = _band(lattice, outputs, slant, is_cut[before] | is_cut[after])
     across, is_picture = distances[:, -1, -1], lattice.pen > 0
     tiny = 0.03 * lattice.height
+    in_print = band.evenness * is_picture
 
     # Each measure, and how far it applies.
     measures: list[tuple[Array, Array | float]] = [
@@ -110,6 +122,9 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         (lattice.blanks[before], is_inner[before]),
         (lattice.blanks[after], is_inner[after]),
         (np.maximum(width, height) / (lattice.pen or 1), is_picture),
+        (height / band.usual_height, in_print),
+        (width / band.usual_height, in_print),
+        ((band.usual_baseline - (top + bottom) / 2) / band.usual_height, in_print),
     ]
     values, shares = np.empty((2, len(CURVES), len(left)))
     for index, (value, share) in enumerate(measures):
@@ -119,7 +134,10 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
     faintness = lattice.over_edges(np.minimum, [piece.faintness for piece in lattice.pieces])
     necks = lattice.over_edges(np.minimum, [piece.neck for piece in lattice.pieces])
-    swallowed = _swallowed_point(lattice, outputs, band, faintness, is_cut, across)
+    weakness = (necks > 0) * (1 - necks) / _WEAK_NECK
+    is_loose = ~is_cut[before] & ~is_cut[after]
+    points = _as_points(lattice, outputs, band) * (1 - faintness)
+    swallowed = _swallowed(lattice, points * is_loose, across)
     flags = [
         1 - band.trust,
         marks == 2,
@@ -133,24 +151,25 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         swallowed * (not is_picture),
         swallowed * is_picture,
         necks > 0,
-        (necks > 0) * (1 - necks) / _WEAK_NECK,
+        weakness,
+        _swallowed(lattice, points * weakness, across),
     ]
     return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
 
 
-def _swallowed_point(
-    lattice: Lattice, outputs: Array, band: Band, faintness: Array, is_cut: Array, across: Array
-) -> Array:
-    """How much the first or the last mark of a longer edge is, on its own, a point or a comma."""
-    is_single = (
-        (lattice.stops - lattice.starts == 1) & ~is_cut[lattice.firsts] & ~is_cut[lattice.ends]
-    )
+def _as_points(lattice: Lattice, outputs: Array, band: Band) -> Array:
+    """How much each edge is a point or a comma, by its shape and its place."""
     # The short stem of a drawn 4 looks like a comma, and often stands apart.
     kinds = [KINDS.index(sign) for sign in (".," if lattice.pen else ".")]
     shape = outputs[:, kinds].sum(axis=1).clip(0, 1)
     lowness = (2 - (band.baseline - lattice.boxes[:, 3]) / (0.15 * band.height)).clip(0, 1)
-    points = np.zeros(len(lattice.cuts))
-    points[lattice.starts[is_single]] = (shape * lowness * band.trust * (1 - faintness))[is_single]
+    return np.asarray(shape * lowness * band.trust)
+
+
+def _swallowed(lattice: Lattice, as_points: Array, across: Array) -> Array:
+    """How much the first or the last part of a longer edge is a point on its own."""
+    is_single, points = lattice.stops - lattice.starts == 1, np.zeros(len(lattice.cuts))
+    points[lattice.starts[is_single]] = as_points[is_single]
     # A pen that bounces leaves its dot on the stroke.
     apart = (
         (across[lattice.cuts] / _ON_A_STROKE).clip(0, 1) ** 2
@@ -200,7 +219,11 @@ def _band(lattice: Lattice, outputs: Array, slant: Array, is_slice: Array) -> Ba
     slope = (weights * offsets) @ y[anchors] / ((weights * offsets) @ offsets + 6)
     known = np.column_stack([height**0, height, y - slope * x, slant])[anchors]
     usual = 1e-4 * np.array([1, 1, *weights @ known[:, 2:] / weights.sum()])
-    sums, support = np.empty((len(x), 4)), np.empty(len(x))
+    is_print = lattice.medium is Medium.PRINT
+    votes = weights * np.where(is_print & (np.abs(known[:, 1] - 1) > _AS_IN_PRINT), 1e-3, 1)
+    typical = np.array([weighted_quantile(values, votes, 0.5) for values in known.T[1:3]])
+    is_typical = (np.abs(known[:, 1:3] - typical) < _AS_IN_PRINT * typical[0]).all(axis=1)
+    sums, (support, alike) = np.empty((len(x), 4)), np.empty((2, len(x)))
     for rows in blocks(len(x), _EDGES_TOGETHER):
         is_other = (lattice.stops[anchors] <= lattice.starts[rows, None]) | (
             lattice.starts[anchors] >= lattice.stops[rows, None]
@@ -209,10 +232,21 @@ def _band(lattice: Lattice, outputs: Array, slant: Array, is_slice: Array) -> Ba
         sums[rows] = (
             others / (1 + np.square((x[rows, None] - x[anchors]) / _SPREAD)) @ known + usual
         )
-        support[rows] = others.sum(axis=1)
+        support[rows], alike[rows] = others.sum(axis=1), others @ is_typical
     heights, middles, slants = sums[:, 1:].T / sums[:, 0]
-    baseline = (middles + slope * x + heights / 2) * lattice.height + lattice.boxes[0, 1]
-    return Band(heights.clip(0.05) * lattice.height, baseline, slants, support / (support + 0.08))
+
+    def baseline(height: Array, middle: Array) -> Array:
+        return np.asarray((middle + slope * x + height / 2) * lattice.height + lattice.boxes[0, 1])
+
+    return Band(
+        heights.clip(0.05) * lattice.height,
+        baseline(heights, middles),
+        slants,
+        support / (support + 0.08),
+        np.maximum((alike / (support + _FEW_TO_TELL)) ** 4, is_print),
+        lattice.height * (1 if is_print else max(typical[0], 0.05)),
+        baseline(*typical),
+    )
 
 
 def _distances(outlines: Array) -> Array:

@@ -3,11 +3,13 @@
 import json
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from rbf_desktop import resources
 from rbf_desktop.ink.layout.cues import CURVES, FLAGS, KINDS
+from rbf_desktop.ink.layout.lattice import Medium
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 
@@ -29,10 +31,13 @@ class Weights:
     spaces: Array  # the coefficients of `spacing.space_cues`
 
 
+def weights_file(medium: Medium) -> Path:
+    return resources.LATTICE / f"{medium}.json"
+
+
 @cache
-def fitted(is_picture: bool) -> Weights:
-    file = resources.PICTURE_WEIGHTS if is_picture else resources.DRAWING_WEIGHTS
-    tables = json.loads(file.read_text("utf-8"))
+def fitted(medium: Medium) -> Weights:
+    tables = json.loads(weights_file(medium).read_text("utf-8"))
     cues = [np.hstack([tables["cues"][role][cue] for cue in (*CURVES, *FLAGS)]) for role in ROLES]
     follows = np.array([tables["follows"][token] for token in TOKENS]).swapaxes(0, 1)
     follows[:, TOKENS.index("("), TOKENS.index(")")] += _EMPTY_BRACKETS
@@ -46,7 +51,7 @@ def fitted(is_picture: bool) -> Weights:
 
 
 @cache
-def without_grammar(is_picture: bool) -> Weights:
+def without_grammar(medium: Medium) -> Weights:
     """For an alphabet in which anything may follow anything."""
-    weights = fitted(is_picture)
+    weights = fitted(medium)
     return replace(weights, follows=np.zeros_like(weights.follows), brackets=np.zeros(2))

@@ -15,7 +15,7 @@ from rbf_desktop.ink.pages.rules import without_lines
 from rbf_desktop.ink.pages.ruling import rules_across, rules_of, spanning_rules
 from rbf_desktop.ink.pages.sheet import flat_sheet
 from rbf_desktop.ink.pages.sifting import sift
-from rbf_desktop.ink.pages.sizes import Writing, measure_writing
+from rbf_desktop.ink.pages.sizes import Writing, is_fine_print, measure_writing, type_height
 from rbf_desktop.ink.pages.skew import tilt, turned
 from rbf_desktop.ink.pictures.colors import as_opaque
 from rbf_desktop.ink.pictures.patch_ink import PatchInk
@@ -69,7 +69,9 @@ class Page:
 
     @cached_property
     def ink(self) -> PatchInk:
-        return PatchInk(self.patches)
+        writing = self.scan.writing
+        is_print = writing and is_fine_print(self.scan.strength, writing)
+        return PatchInk(self.patches, type_height(self.patches, self.height) if is_print else 0)
 
     def in_picture(self, boxes: list[Box]) -> list[Box]:
         if not boxes:
@@ -89,7 +91,8 @@ def scan(picture: Image.Image, region: Box | None = None) -> Scan:
     found = Scan(ink_strength(sheet.pixels, sheet.inside), to_picture)
     while (writing := found.writing) and writing.height > 2 * _ENOUGH_HEIGHT and writing.pen > 5:
         found = found.halved()
-    smallest = SMALLEST_PRINT if found.strength.is_clean else _SMALLEST_IN_A_PHOTO
+    is_print = writing and is_fine_print(found.strength, writing)
+    smallest = SMALLEST_PRINT if is_print else _SMALLEST_IN_A_PHOTO
     if writing and writing.height < smallest and writing.level > _DISTINCT * found.strength.floor:
         found = found.doubled()
         writing = found.writing

@@ -12,7 +12,7 @@ _COLORFUL = 40  # levels by which the channels must differ to be worth a look ea
 _PAGE = 400  # pixels; a smaller picture may be cropped to its strokes
 _WIDE_WINDOW = 48  # pixels
 _TINY = 40
-_CLEAN = 0.6  # the share of the pixels that are exactly as the paper around them
+_CLEAN = 0.3  # the share of the pixels that have exactly the paper's level
 _CLOSE_CALL = 0.35  # the lead of one side, as a share of all evidence
 _ONE_SIDED = 0.7
 _AROUND = 31  # pixels of the survey
@@ -55,7 +55,8 @@ def ink_strength(pixels: Array, inside: Array | None = None) -> Strength:
         )
         if survey.evidence >= 0.02 * clearest.evidence and not is_opposed:
             strength = cv2.max(strength, _depth(channel, survey.dark_ink, window))
-    return _without_grain(strength, inside)
+    is_clean = bool(histogram(channels[0]).max() > _CLEAN * strength.size)
+    return _without_grain(strength, inside)._replace(is_clean=is_clean)
 
 
 def _depth(channel: Array, dark_ink: bool, window: int) -> Array:
@@ -161,14 +162,13 @@ def _bold_contrast(channel: Array) -> float:
 def _without_grain(strength: Array, inside: Array | None) -> Strength:
     paper, spread = _grain(strength, inside)
     roughness = _roughness(strength, inside)
-    is_clean = cv2.countNonZero(strength) < (1 - _CLEAN) * strength.size
     if 6 * spread > 0.3 * (int(strength.max()) - paper) and min(strength.shape) > 30:
         strength = cv2.GaussianBlur(strength, (0, 0), 0.9)
         paper, spread = _grain(strength, inside)
     levels = cv2.LUT(strength, (np.arange(256) - paper).clip(0).astype(np.uint8))
     # Where blurred lines cover most of the paper, its smoothness tells more than its levels do.
     floor = max(min(int(5.5 * min(spread, 2.5 * roughness)), 100), _FAINTEST)
-    return Strength(levels if inside is None else cv2.min(levels, inside), floor, None, is_clean)
+    return Strength(levels if inside is None else cv2.min(levels, inside), floor)
 
 
 def _roughness(strength: Array, inside: Array | None) -> float:

@@ -9,7 +9,7 @@ from rbf_desktop.ink.pages.combs import teeth
 from rbf_desktop.ink.pages.grids import crossings
 from rbf_desktop.ink.pages.paper import Strength
 from rbf_desktop.ink.pages.rules import Lines, Rule, level_lines, only, upright_lines, with_upright
-from rbf_desktop.ink.pages.sizes import Writing
+from rbf_desktop.ink.pages.sizes import Writing, is_fine_print
 from rbf_desktop.runtime.arrays import Array
 
 # In heights of the writing's taller symbols.
@@ -18,6 +18,8 @@ _SHORTEST_ALONE = 4.5  # of an upright one that crosses no other
 _OF_THE_PICTURE = 0.07
 _EDGE_TO_EDGE = 0.95  # of the picture
 _STRIP = 3.5
+_LONGEST_WORD = 7
+_BESIDE = np.array([-0.45, -0.3, 0.3, 0.45])
 _IN_A_GRID = 3  # rules that cross a line
 _AS_DARK = 0.5
 _GAPS = 0.4  # in each height of the writing
@@ -72,7 +74,7 @@ def rules_of(strength: Strength, writing: Writing) -> Ruling:
     # In a strip around one number, joined zeros make lines too. A rule there runs right along it.
     is_strip = height < _STRIP * writing.tall and width > 2 * writing.tall
     level = level_lines(strength, 0.7 * width if is_strip else length, _thickest(writing))
-    drawn = [rule for rule in level.rules if not _is_row_of_print(rule, strength.levels, writing)]
+    drawn = [rule for rule in level.rules if not _is_row_of_print(rule, strength, writing)]
     level = level if len(drawn) == len(level.rules) else only(level, drawn, False)
     upright = upright_lines(strength, length, _thickest(writing))
     crossed = crossings(level.rules, upright.rules, writing.height)
@@ -87,16 +89,18 @@ def rules_of(strength: Strength, writing: Writing) -> Ruling:
     return Ruling(level, with_upright(upright, walls))
 
 
-def _is_row_of_print(rule: Rule, levels: Array, writing: Writing) -> bool:
+def _is_row_of_print(rule: Rule, strength: Strength, writing: Writing) -> bool:
     """Feet and bars in close print line up too, but with gaps, and with ink all along them."""
+    levels = strength.levels
     x = np.arange(rule.along[0], min(rule.along[-1], levels.shape[1])).astype(int)
 
-    def inked(offsets: Array, strength: float) -> Array:
+    def inked(offsets: Array, darkness: float) -> Array:
         y = (rule.at(x) + offsets[:, None]).astype(int).clip(0, len(levels) - 1)
-        return np.asarray(levels[y, x].max(axis=0) > _AS_DARK * strength)
+        return np.asarray(levels[y, x].max(axis=0) > _AS_DARK * darkness)
 
     gaps = np.count_nonzero(np.diff(inked(np.arange(-1, 2), rule.strength))) / 2
-    beside = inked(writing.height * np.array([-0.45, -0.3, 0.3, 0.45]), writing.level)
-    places = (x / writing.height).astype(int)
-    covered = len(np.unique(places[beside])) / len(np.unique(places))
-    return bool(gaps > _GAPS * len(x) / writing.height and covered > _COVERED)
+    is_print = is_fine_print(strength, writing)  # some of which may be gray
+    beside = inked(writing.height * _BESIDE, writing.level * (_AS_DARK if is_print else 1))
+    covered = np.mean(np.convolve(beside, np.ones(round(writing.height)), "same") > 0)
+    is_one_word = is_print and len(x) < _LONGEST_WORD * writing.height
+    return bool(covered > _COVERED and (is_one_word or gaps > _GAPS * len(x) / writing.height))

@@ -9,7 +9,7 @@ import numpy as np
 from rbf_desktop import limits
 from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.pages.paper import Strength
-from rbf_desktop.ink.pages.sizes import LOWEST, Writing
+from rbf_desktop.ink.pages.sizes import LOWEST, Writing, is_fine_print, is_hyphen
 from rbf_desktop.ink.pictures.cuts import parted_rows
 from rbf_desktop.ink.pictures.patches import Patch, components, merged
 from rbf_desktop.ink.pieces import Box
@@ -18,7 +18,6 @@ from rbf_desktop.runtime.arrays import Array
 _EDGE = 0.36  # of the ink's strength nearby: where a stroke ends
 _CORE = 0.27  # of the writing's strength: what every real stroke reaches somewhere
 _FAINT_HEIGHT = 24
-_FINE_PRINT = 36  # pixels
 _FEWEST_IN_ROWS = 12  # marks
 _SOFT = 0.2  # the pen's width, in heights of the writing
 _SMALLEST_POINT = 0.15  # its area, in squares of the pen's width, which a blur inflates
@@ -48,13 +47,18 @@ def sift(
     # Grain and JPEG's ripples make faint marks too, but small ones.
     if is_faint and all(patch.extent < _FAINT_HEIGHT for patch in patches):
         return Sifted([], [])
-    large = [patch for patch in patches if _is_stroke(patch, writing)]
+    is_print = is_fine_print(strength, writing)
+    large = [
+        p
+        for p in patches
+        if _is_stroke(p, writing) or (is_print and is_hyphen(p.box, writing.height))
+    ]
     limits.check(len(large), limits.PICTURE_MARKS, "separate marks")
     borders = _borders(large, strength.levels.shape, writing)
     if lines_are_writing:
         borders = {patch for patch in borders if _hugs_edge(patch, strength.levels.shape)}
     kept = [patch for patch in large if patch not in borders]
-    if len(kept) > _FEWEST_IN_ROWS and not lines_are_writing:
+    if len(kept) > _FEWEST_IN_ROWS and not (lines_are_writing or is_print):
         kept = _with_rows_parted(kept, writing, cell_height)
     strokes = set(large)
     lowest, edge = max((patch.box.bottom for patch in kept), default=0), len(strength.levels)
@@ -90,13 +94,13 @@ def _with_rows_parted(patches: list[Patch], writing: Writing, cell_height: float
 
 def _patches(strength: Strength, writing: Writing) -> list[Patch]:
     """Each stroke ends at a share of its own strength, so pencil can stand beside print."""
-    levels, floor, ruled, is_clean = strength
-    is_fine_print = is_clean and writing.height < _FINE_PRINT  # a blur would wash out its points
+    levels, floor, ruled, _ = strength
+    is_print = is_fine_print(strength, writing)  # a blur would wash out its points
     if writing.pen > _SOFT * writing.height:  # out of focus, with its loops nearly closed
         levels = cv2.addWeighted(
             levels, 2.0, cv2.GaussianBlur(levels, (0, 0), 0.55 * writing.pen), -1.15, 0
         )
-    elif writing.pen > 2.5 and not is_fine_print:  # grain and patterns are finer than the pen
+    elif writing.pen > 2.5 and not is_print:  # grain and patterns are finer than the pen
         levels = cv2.GaussianBlur(levels, (0, 0), 0.25 * writing.pen)
     reach = int(np.clip(5 * writing.pen, 7, 31)) | 1
     nearby = cv2.dilate(levels, np.ones((reach, reach), np.uint8))

@@ -1,5 +1,6 @@
 """How dark, how thick and how tall a picture's writing typically is."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -8,10 +9,17 @@ import numpy as np
 from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.pages.paper import Strength, histogram
 from rbf_desktop.ink.pictures.frame import stroke_width
+from rbf_desktop.ink.pictures.patches import Patch
+from rbf_desktop.ink.pieces import Box
 from rbf_desktop.runtime.arrays import Array
 
 LOWEST = 7  # pixels: less is no symbol
 
+_FINE_PRINT = 36  # pixels
+_BRACKET = 0.4  # its width over its height, at most
+_TWINS = 0.35  # of the marks
+_TALLER = 0.8  # a quantile: most letters are lower than a digit
+_HYPHEN = 0.25  # of the height
 _MOSTLY = 0.5
 _FEW, _LONE = 30, 3  # marks
 _MESH = 3.5  # a symbol's strokes are no longer than this many times its width and height
@@ -23,6 +31,30 @@ class Writing(NamedTuple):
     height: float
     tall: float  # the height of its taller symbols
     marks: int
+    is_even: bool  # whether many marks have a twin in size and level, as in print
+
+
+def is_fine_print(strength: Strength, writing: Writing) -> bool:
+    """Whether it is as small, clean and even as text on a screen or in a PDF."""
+    return strength.is_clean and writing.is_even and writing.height < _FINE_PRINT
+
+
+def is_hyphen(box: Box, height: float) -> bool:
+    """In print, where it is no larger than a speck, and may stand alone in a cell."""
+    return box.width > max(_HYPHEN * height, 1.8 * box.height)
+
+
+def type_height(patches: Sequence[Patch], height: float) -> float:
+    """That of printed digits: the taller of the marks that stand on their row's baseline."""
+    tall = (patch.box for patch in patches if patch.box.height > height / 2)
+    boxes = np.array([box for box in tall if box.width > _BRACKET * box.height], int)
+    if not len(boxes):
+        return 0.0
+    tops, bottoms = boxes[:, 1], boxes[:, 3]
+    counts = np.bincount(bottoms).astype(np.float32)[None]
+    most_nearby = cv2.dilate(counts, np.ones((1, round(1.2 * height) | 1), np.uint8))
+    is_standing = (counts == most_nearby)[0, bottoms]
+    return float(np.quantile((bottoms - tops)[is_standing], _TALLER, method="nearest"))
 
 
 def measure_writing(strength: Strength) -> Writing | None:
@@ -61,13 +93,15 @@ def _above(strength: Strength, threshold: float) -> tuple[Writing | None, float]
     )
     is_plain = is_symbol & (area / pen < _MESH * (width + height))
     if is_plain.any():
-        return _typical(strength.levels, labels, is_plain, height), float(
+        return _typical(strength.levels, labels, is_plain, height, stats), float(
             area[is_plain].sum() / area.sum()
         )
-    return _typical(strength.levels, labels, is_stroke, extent) if is_stroke.any() else None, 0.0
+    return _typical(
+        strength.levels, labels, is_stroke, extent, stats
+    ) if is_stroke.any() else None, 0.0
 
 
-def _typical(levels: Array, labels: Array, chosen: Array, heights: Array) -> Writing:
+def _typical(levels: Array, labels: Array, chosen: Array, heights: Array, stats: Array) -> Writing:
     mask = np.append(False, chosen).view(np.uint8).take(labels)
     counts = histogram(levels, mask).cumsum()
     own = heights[chosen]
@@ -75,7 +109,9 @@ def _typical(levels: Array, labels: Array, chosen: Array, heights: Array) -> Wri
     weights = own.clip(0, np.sort(own)[-max(len(own) // 8, 3)] if len(own) > 5 else np.inf)
     usual, tall = (weighted_quantile(own, weights, share) for share in (0.5, 0.85))
     level = int(np.searchsorted(counts, 0.75 * counts[-1]))
-    return Writing(level, stroke_width(mask), usual, min(tall, 2 * usual), len(own))
+    alike = np.unique(stats[1:, 1:4][chosen], axis=0, return_counts=True)[1]
+    is_even = bool(alike[alike > 1].sum() >= max(_TWINS * len(own), 2))
+    return Writing(level, stroke_width(mask), usual, min(tall, 2 * usual), len(own), is_even)
 
 
 def _hugs_edge(stats: Array, shape: tuple[int, ...]) -> Array:

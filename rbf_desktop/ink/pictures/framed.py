@@ -15,7 +15,7 @@ _PLACES = np.arange(SIDE, dtype=np.float32)
 class FramedInk:
     """One 28×28 symbol, to be read as it is."""
 
-    pen = 0.0
+    pen = type_height = 0.0
 
     def __init__(self, image: Array) -> None:
         self.image = image

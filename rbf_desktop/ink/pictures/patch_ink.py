@@ -19,7 +19,8 @@ _SPREAD = np.arange(OUTLINE_POINTS) / OUTLINE_POINTS
 
 
 class PatchInk:
-    def __init__(self, patches: Sequence[Patch]) -> None:
+    def __init__(self, patches: Sequence[Patch], type_height: float = 0.0) -> None:
+        self.type_height = type_height
         limits.check(len(patches), limits.PICTURE_MARKS, "separate marks")
         self.pen, self._strength = 1.0, 255.0
         if patches:

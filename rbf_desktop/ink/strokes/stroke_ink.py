@@ -10,7 +10,7 @@ from rbf_desktop.runtime.arrays import Array
 
 
 class StrokeInk:
-    pen = 0.0
+    pen = type_height = 0.0
 
     def __init__(self, strokes: Strokes, earlier: "StrokeInk | None" = None) -> None:
         """Strokes that were in an `earlier` ink keep their marks, which need no second reading."""

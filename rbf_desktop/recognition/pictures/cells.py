@@ -9,6 +9,7 @@ import numpy as np
 from rbf_desktop.ink.layout.rows import find_rows
 from rbf_desktop.ink.pages.grids import Grid
 from rbf_desktop.ink.pages.page import Page
+from rbf_desktop.ink.pages.sizes import is_hyphen
 from rbf_desktop.ink.pieces import Box, Mark, enclose
 
 Cells = dict[tuple[int, int], list[Mark]]
@@ -23,7 +24,9 @@ _UNRULED_ROWS = 3
 def is_writing(row: Sequence[Mark], page: Page) -> bool:
     """A row of nothing but dots is specks."""
     return any(
-        max(m.box.width, m.box.height) > _SPECKS * page.height or m.length > 10 * page.ink.pen
+        max(m.box.width, m.box.height) > _SPECKS * page.height
+        or m.length > 10 * page.ink.pen
+        or (page.ink.type_height and is_hyphen(m.box, page.height))
         for m in row
     )
 
@@ -88,7 +91,8 @@ def without_remains(grid: Grid, cells: Cells, page: Page) -> Cells:
     distances = grid.distances((boxes[:, :2] + boxes[:, 2:]) / 2) / row_height
     shorter, longer = np.sort(boxes[:, 2:] - boxes[:, :2]).T / page.height
     is_remnant = (distances < _ON_A_RULE) & (shorter < _THIN) & (longer > 0.3)
-    if len(marks) < 2 * len(cells):  # a symbol to a cell, so there are no points or signs to lose
+    # With a symbol to a cell, there are no points or signs to lose. Print has no such remains.
+    if len(marks) < 2 * len(cells) and not page.ink.type_height:
         faintness = np.array([mark.pieces[0].faintness for mark in marks])
         pens = np.array([np.count_nonzero(mark.pieces[0].whole) / mark.length for mark in marks])
         is_hairline = (pens < _HAIRLINE * np.median(pens)) & (faintness > _FAINT)

@@ -58,7 +58,8 @@ def read_page(reader: Reader, page: Page) -> Reading:
     parts = [loose, *in_cells]
     each = [row for part in parts for row in reader.read_rows(page.ink, part, page.height)]
     keys = (id(row) for part in parts for row in part)
-    read = dict(zip(keys, reader.hand.settled(each), strict=True))
+    # A font's close call has no clear example of its own digit, only of its rival.
+    read = dict(zip(keys, each if page.ink.type_height else reader.hand.settled(each), strict=True))
 
     rows = [
         reader.as_fraction_bar(read[id(row)]) if row[0] in bars else read[id(row)]

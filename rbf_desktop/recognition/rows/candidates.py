@@ -52,7 +52,7 @@ def candidates(judge: Judge, rows: Sequence[tuple[Ink, Lattice]], seen: Seen) ->
     found = []
     for (ink, lattice), own in zip(rows, keys, strict=True):
         images, outputs, lessons = zip(*(seen[key] for key in own), strict=True)
-        weights = (without_grammar if judge.is_own_alphabet else fitted)(lattice.pen > 0)
+        weights = (without_grammar if judge.is_own_alphabet else fitted)(lattice.medium)
         verdicts = np.array(outputs), np.array(lessons)
         found.append(Candidates(ink, lattice, images, *verdicts, judge.readable, weights))
     return found

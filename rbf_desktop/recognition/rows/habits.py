@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from rbf_desktop.ink.layout.lattice import Medium
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Candidates
@@ -26,7 +27,8 @@ def decode_page(judge: Judge, rows: Sequence[Candidates], allowed: Array) -> lis
     decoder = Decoder(judge, rows, allowed)
     paths = decoder.paths()
     chosen = [choice for path in paths for choice in path if choice.label != SKIPPED]
-    if len(chosen) < _FEWEST or judge.is_own_alphabet:
+    # In print, one doubtful shape is doubtful everywhere, and would count as never seen.
+    if len(chosen) < _FEWEST or judge.is_own_alphabet or rows[0].lattice.medium is Medium.PRINT:
         return paths
     # A column of numbers and a page of them are the same evidence, so only the stronger counts.
     in_columns, prose = np.concatenate(list(_columns(judge, rows, paths))), _prose(judge, chosen)

@@ -33,7 +33,8 @@ def log_odds(graph, weights, scores, path, tokens):
 
 def test_chances_against_every_path():
     rng = np.random.default_rng(0)
-    graph = Graph([Lattice(StrokeInk(as_strokes(write(text, 10))).marks) for text in ("1411", "8")])
+    inks = [StrokeInk(as_strokes(write(text, 10))) for text in ("1411", "8")]
+    graph = Graph([Lattice(ink, ink.marks) for ink in inks])
     follows = rng.normal(size=(len(BLANKS), len(TOKENS), len(TOKENS)))
     weights = Weights(None, None, follows, rng.normal(size=2), None)
     used = [0, OPEN, CLOSE, SKIP]

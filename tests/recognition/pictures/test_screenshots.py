@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from PIL import ImageDraw, ImageOps
+
+from tests.paper import screenshot
+from tests.writing import saved
+
+
+def amounts(pattern, seed=0):
+    values = np.random.default_rng(seed).uniform(1000, 99999, (7, 4))
+    return [[pattern.format(value) for value in row] for row in values]
+
+
+def share_right(builtin, picture, cells):
+    found = np.array(builtin.read_picture(picture).tables[0].texts)
+    assert found.shape == np.shape(cells)
+    return (found == np.array(cells)).mean()
+
+
+@pytest.mark.parametrize("size", [14, 16, 20, 28])
+@pytest.mark.parametrize("rules", ["black", "lightgray", None])
+def test_a_dense_table(builtin, size, rules):
+    cells = amounts("{:.2f}", size)
+    assert share_right(builtin, screenshot(cells, size, rules=rules or "white"), cells) > 0.9
+
+
+@pytest.mark.parametrize("size", [14, 20])
+def test_a_dense_table_as_a_jpeg(builtin, size):
+    cells = amounts("{:.2f}")
+    picture = saved(screenshot(cells, size), "JPEG", quality=90)
+    assert share_right(builtin, picture, cells) > 0.8
+
+
+def test_a_dense_table_in_dark_colors(builtin):
+    cells = amounts("{:.2f}")
+    assert share_right(builtin, ImageOps.invert(screenshot(cells, 18)), cells) > 0.9
+
+
+@pytest.mark.parametrize("size", [16, 28])
+def test_light_writing_on_colored_rows_is_read_with_the_rest(builtin, size):
+    cells, fills = amounts("{:.0f}"), {0: (47, 84, 150), 3: (0, 120, 215), 6: "black"}
+    assert share_right(builtin, screenshot(cells, size, fills), cells) == 1
+
+
+@pytest.mark.parametrize("size", [15, 26])
+@pytest.mark.parametrize("pattern", ["-{:.1f}", ".{:.0f}", "{:,.0f}"])
+def test_small_signs_are_kept(builtin, size, pattern):
+    cells = amounts(pattern)
+    assert share_right(builtin, screenshot(cells, size), cells) > 0.9
+
+
+@pytest.mark.parametrize("pattern", ["{:.0f}°", "{:.0f}%", "${:.0f}"])
+def test_other_signs_never_make_a_sure_number(builtin, pattern):
+    (table,) = builtin.read_picture(screenshot(amounts(pattern), 22)).tables
+    assert not any(cell.sure for row in table.rows for cell in row)
+
+
+@pytest.mark.parametrize("size", [15, 24])
+def test_numbers_among_many_words_are_read(builtin, size):
+    numbers = [row[0] for row in amounts("{:.2f}")]
+    lines = [[f"We have a new mean amount near {number}   no more"] for number in numbers]
+    text = builtin.read_picture(screenshot(lines, size, rules="white")).text
+    assert sum(number in text for number in numbers) >= 6
+
+
+def test_a_larger_title_is_one_row(builtin):
+    picture = ImageOps.expand(screenshot(amounts("{:.2f}"), 20), (0, 80, 0, 0), "white")
+    ImageDraw.Draw(picture).text((30, 10), "2058", "black", font_size=48)
+    assert builtin.read_picture(picture).text.startswith("2058\n")
+
+
+def test_a_dash_alone_in_its_cell_is_read(builtin):
+    cells = amounts("{:.0f}")
+    cells[2][1] = cells[4][3] = "-"
+    assert share_right(builtin, screenshot(cells, 18), cells) == 1
