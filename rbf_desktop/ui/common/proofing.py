@@ -72,22 +72,28 @@ def press(workspace: Workspace, event: QKeyEvent) -> None:
     if symbol is None or event.isAutoRepeat():
         return
     typed = workspace.typed
-    if event.key() in _REMOVING_KEYS:
-        _type(workspace, symbol, typed[:-1] if event.key() == Qt.Key.Key_Backspace else ())
+    if event.key() == Qt.Key.Key_Backspace and typed:
+        _type(workspace, symbol, typed[:-1])
+    elif event.key() in _REMOVING_KEYS:
+        workspace.correct([symbol], symbol.box, [])
     elif event.key() in _CONFIRMING_KEYS:
         confirm(workspace)
-    elif event.key() == Qt.Key.Key_N and name not in alphabet and not "".join(typed).isalpha():
+    elif event.key() == Qt.Key.Key_N and name not in alphabet and not any(map(str.isalpha, typed)):
         next_doubt(workspace)
     elif typed or name != SPACE:
         _type(workspace, symbol, (*typed, name))
 
 
 def _type(workspace: Workspace, symbol: SymbolReading, names: tuple[str, ...]) -> None:
-    """One frame may hold a whole number, so keys add up until the selection moves on."""
+    """One frame may hold a whole number, so keys add up until the selection moves on.
+
+    With no key left, the symbol is as it was.
+    """
     if (album := workspace.sheet.album) and workspace.typed:
         *earlier, (leaf, last) = album.corrections
-        longer = replace(album, corrections=(*earlier, (leaf, replace(last, names=names))))
-        workspace.continue_with(Sheet(album=longer), at_once=True)
+        latest = [(leaf, replace(last, names=names))] if names else []
+        changed = replace(album, corrections=(*earlier, *latest))
+        workspace.continue_with(Sheet(album=changed), at_once=True)
     else:
         workspace.correct([symbol], symbol.box, names)
     workspace.typed = names

@@ -72,7 +72,7 @@ def test_doubts_are_corrected_by_key_and_teach_nothing_unasked(user, open_table)
 
 def test_keys_add_up_in_one_frame_until_enter(user, open_table):
     open_table(DOUBTFUL)
-    for key in ("N", "2", "7", "1", "Backspace", ".", "5", "Return", "9", "0"):
+    for key in ("N", "4", "Backspace", "2", "7", "1", "Backspace", ".", "5", "Return", "9", "0"):
         user.press(key)
     assert shown(user) == [["12", "27.5"], ["", "85"], ["90", "40"]]
     user.press("Ctrl+Z")
