@@ -10,6 +10,7 @@ from rbf_desktop.model.numbers import plain_number
 from rbf_desktop.model.reading import Reading, text_of
 
 _TOKEN = re.compile(r"[0-9.,]+|.")
+_COLUMN = re.compile(r"N(\n[-×]N|(\n[-+]N)+|(\n\+?N)*\n\+N)".replace("N", "[0-9.,]+"))
 _LONGEST = 1000  # symbols
 _DEEPEST = 50  # brackets
 _PLACES = 6  # shown of a fraction that never ends
@@ -51,18 +52,27 @@ def outcome(line: str) -> Outcome | None:
 
 def outcomes(reading: Reading) -> list[Outcome | None]:
     """For each row. A sum in a column has its outcome beside its last row."""
-    lines = [text_of(row).replace(" ", "") for row in reading.rows]
-    found = [outcome(text_of(row)) for row in reading.rows]
-    if len(reading.borders) == 1:
-        count = sum(row[0].box.top < reading.borders[0].top for row in reading.rows)
-        (first, *terms), total = lines[:count] or [""], lines[count:]
-        if terms and len(total) <= 1 and (sign := terms[-1][0]) in COLUMN_SIGNS:
-            # Of several numbers to add, only the last has the sign.
-            signed = (term if term[0] in COLUMN_SIGNS else sign + term for term in terms)
-            found[-1] = found[-1] or outcome("".join([first, *signed, "=", *total]))
-            if found[-1] and not total:
-                found[-1] = Outcome("= " + found[-1].text)
+    lines = [text_of(row) for row in reading.rows]
+    found = list(map(outcome, lines))
+    if reading.borders and lines and not found[-1]:
+        rule = min(border.top for border in reading.borders)
+        count = sum(row[0].box.top < rule for row in reading.rows)
+        numbers = [line.replace(" ", "") for line in lines]
+        found[-1] = _in_a_column(numbers[:count], numbers[count:])
     return found
+
+
+def _in_a_column(terms: list[str], total: list[str]) -> Outcome | None:
+    if not _COLUMN.fullmatch("\n".join(terms)) or len(total) > 1:
+        return None
+    first, *others = terms
+    # Of several numbers to add, only the last has the sign.
+    signed = (term if term[0] in COLUMN_SIGNS else "+" + term for term in others)
+    found = outcome("".join([first, *signed, "=", *total]))
+    may_be_carried = len(others) > 1 and set(first) <= set("12")
+    if not found or (may_be_carried and not found.holds):
+        return None
+    return found if total else Outcome(f"= {found.text}")
 
 
 def _has_decimal_comma(line: str) -> bool:

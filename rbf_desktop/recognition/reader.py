@@ -68,10 +68,11 @@ class Reader:
                 return self._read_framed(ink)
             found, rows = layouts[ink], list[tuple[SymbolReading, ...]]()
             borders = [mark.box for mark in found.underlines]
+            has_one_bar = len(found.fraction_bars) == 1
             for row in filter(self._rows.get, keys[ink]):
                 if row.marks[0] not in found.fraction_bars:
                     rows.append(self._rows[row])
-                elif len(rows) > 1 and rows[-1][0].symbol in COLUMN_SIGNS:
+                elif has_one_bar and len(rows) > 1 and rows[-1][0].symbol in COLUMN_SIGNS:
                     borders.append(row.marks[0].box)
                 else:
                     rows.append(self.as_fraction_bar(self._rows[row]))

@@ -127,6 +127,13 @@ def test_a_sum_in_a_column_is_worked_out(builtin, terms, total, result):
     assert (reading.text, outcomes(reading)[-1].text) == (f"{terms}\n{total}".strip(), result)
 
 
+@pytest.mark.parametrize("terms", ["3+4\n×2", "10\n+2\n×3", "1\n47\n+38"])
+def test_a_column_that_may_mean_several_things_is_not_marked(builtin, terms):
+    rule = 150 * terms.count("\n") + 135
+    strokes = [*write(terms), [[-20, rule], [260, rule]], *write("85", y=rule + 35)]
+    assert not any(outcomes(builtin.read_strokes(strokes)))
+
+
 @pytest.mark.parametrize("text", ["3.25", "5/2", "7+4", "-42", "(6)"])
 def test_a_sign_that_a_model_does_not_know_is_a_question_mark(small, text):
     reading = small.read_strokes(write(text))

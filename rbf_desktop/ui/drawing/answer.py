@@ -72,7 +72,8 @@ class AnswerPanel(QWidget):
         own_row = next((r for r in reading.rows if any(one is symbol for one in r)), ())
         is_long = len(reading.rows) > _MOST_ROWS  # the Read page shows the rest
         shown = Reading((own_row,)) if is_long else reading
-        results = outcomes(shown)
+        of_rows = zip(reading.rows, outcomes(reading), strict=True)
+        results = [result for row, result in of_rows if row is own_row or not is_long]
         beside = "\n".join(one.text if one else " " for one in results) if any(results) else ""
         texts = shown.text, beside
         if texts != (self.answer.text(), self.result.text()):

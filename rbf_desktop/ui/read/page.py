@@ -9,10 +9,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from rbf_desktop import resources
-from rbf_desktop.analysis.arithmetic import outcome
+from rbf_desktop.analysis.arithmetic import outcomes
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.cells import Cells, Entry, split_at_spaces, summary
-from rbf_desktop.model.reading import Cell, Reading
+from rbf_desktop.model.reading import Cell, Reading, text_of
 from rbf_desktop.recognition.pictures.album import Album
 from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.storage.export import SPREADSHEET_SUFFIXES, export_pages, tab_separated
@@ -168,8 +168,8 @@ class ReadPanel(QWidget):
         self.examples.setVisible(workspace.sheet.empty)
         self._cells.setVisible(not workspace.sheet.empty)
         self.setFocusProxy(self.examples if workspace.sheet.empty else self.table)
-        first_rows = reading.text.split("\n")[:_MOST_SUMS]
-        sums = (f"{text} {result.text}" for text in first_rows if (result := outcome(text)))
+        of_rows = zip(reading.rows, outcomes(reading), strict=True)
+        sums = [f"{text_of(row)} {result.text}" for row, result in of_rows if result][:_MOST_SUMS]
         self._hint.setText(_HOW if album else "\n".join([*sums, _NO_PAGE]))
         if album:
             count = f"{album.current + 1} of {len(album.looks)}: " if len(album.looks) > 1 else ""
