@@ -14,6 +14,7 @@ _LEAST_SHARE = 0.001  # of the picture, in a second color
 _SAMPLES = 500
 _LOWEST = 8  # pixels
 _SQUARE = 0.8  # the share of an outline that runs level or upright
+_CONVEX = 0.95  # the share of its hull that a rounded button fills
 _BARE = 0.4  # the share of a fill that its writing leaves free
 _NOTCH = np.ones((7, 7), np.uint8)  # that a comma makes, close to the cell's side
 _AROUND = np.ones((3, 3), np.uint8)
@@ -35,13 +36,22 @@ def without_fills(pixels: Array) -> Array:
     if not len(colors) or np.ptp(colors, axis=0).max() < _OTHER_COLOR:
         return pixels
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    ground = np.full_like(pixels, np.median(rim, axis=0))
+    page = np.median(rim, axis=0)
+    light = np.atleast_3d(pixels if page.mean() > 127 else ~pixels)
+    plain = light.copy()
     for fill in sorted(fills, key=lambda fill: -fill.mask.size):
         if fill.has_writing or _is_empty_cell(fill, colors):
-            ground[fill.window][fill.mask] = fill.color
-    contrast = cv2.absdiff(pixels, ground)
-    reach = cv2.max(ground, ~ground)
-    return cv2.bitwise_not(cv2.divide(_largest(contrast), _largest(reach), scale=255))
+            own = np.atleast_3d(pixels)[fill.window]
+            is_page = np.abs(fill.color - page).max() <= _FLAT
+            shown = light[fill.window] if is_page else _on_white(own, fill.color)
+            np.copyto(plain[fill.window], shown, where=fill.mask[..., None])
+    return plain.reshape(pixels.shape)
+
+
+def _on_white(pixels: Array, color: Array) -> Array:
+    contrast = _largest(cv2.absdiff(pixels, np.full_like(pixels, color)))
+    strongest = int(np.maximum(color, ~color).max())
+    return cv2.bitwise_not(cv2.convertScaleAbs(contrast, alpha=255 / strongest))[..., None]
 
 
 def _largest(channels: Array) -> Array:
@@ -73,7 +83,8 @@ def _fills(pixels: Array) -> list[_Fill]:
     for index in np.flatnonzero((parents < 0) & (areas > _LOWEST**2)).tolist():
         outline, area = outlines[index], areas[index]
         _, _, width, height = cv2.boundingRect(outline)
-        if height >= _LOWEST and covered[index] < (1 - _BARE) * area and _is_square(outline):
+        is_cell = _is_square(outline) or area > _CONVEX * cv2.contourArea(cv2.convexHull(outline))
+        if height >= _LOWEST and covered[index] < (1 - _BARE) * area and is_cell:
             # A blocky 0 or 8 has holes too, but it is taller than wide.
             has_writing = holes[index] > (0 if width > 1.5 * height else 2)
             window, mask = _region(outline)
