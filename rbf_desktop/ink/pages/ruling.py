@@ -103,4 +103,5 @@ def _is_row_of_print(rule: Rule, strength: Strength, writing: Writing) -> bool:
     beside = inked(writing.height * _BESIDE, writing.level * (_AS_DARK if is_print else 1))
     covered = np.mean(np.convolve(beside, np.ones(round(writing.height)), "same") > 0)
     is_one_word = is_print and len(x) < _LONGEST_WORD * writing.height
-    return bool(covered > _COVERED and (is_one_word or gaps > _GAPS * len(x) / writing.height))
+    most_gaps = 1 if is_one_word else _GAPS * len(x) / writing.height
+    return bool(covered > _COVERED and gaps > most_gaps)
