@@ -16,7 +16,8 @@ from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
 from rbf_desktop.ink.layout.cues import CUE_COUNT, CURVES, FLAGS, KINDS
-from rbf_desktop.ink.layout.lattice import Lattice, Medium
+from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.media import Medium
 from rbf_desktop.ink.layout.scores import NEVER, Classes, handicaps, scores, shape_cues, skippable
 from rbf_desktop.ink.layout.spacing import gaps, space_cues
 from rbf_desktop.ink.layout.trellis import CLOSE, DEPTHS, EDGE, Graph, symbol_chances

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rbf_desktop.ink.layout.lattice import Lattice, Medium
+from rbf_desktop.ink.layout.lattice import Lattice
+from rbf_desktop.ink.layout.media import Medium
 from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.symbols import SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array, blocks

@@ -6,11 +6,11 @@ from the first node to the last. The order in which strokes were drawn plays no 
 """
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 import numpy as np
 
 from rbf_desktop.ink.image import SMALLEST_FULL_SIZE
+from rbf_desktop.ink.layout.media import Medium, medium_of
 from rbf_desktop.ink.layout.rows import row_height
 from rbf_desktop.ink.pieces import Group, Ink, Mark, Piece
 from rbf_desktop.runtime.arrays import Array
@@ -28,28 +28,6 @@ _MOST_PARTS = 9
 _MOST_IN_WHOLE = 40  # pieces of a row that is also tried as one symbol
 _SIZE_STEPS = 4  # to a doubling. In steps, a growing row leaves most images as they were
 
-_AS_TALL = 0.07  # of printed digits, of which the round ones overshoot a little
-_SMALL_LETTER, _SIGN = 0.87, 0.5  # their heights, at most
-_IN_TYPE = 0.3  # the share of a row's tall marks
-
-
-class Medium(StrEnum):
-    """Each has weights of its own, in a file of this name."""
-
-    DRAWING = "drawings"
-    PICTURE = "pictures"
-    PRINT = "print"
-
-
-def _medium(ink: Ink, marks: Sequence[Mark]) -> Medium:
-    """A printed page may have rows in another size, or written by hand."""
-    if not ink.type_height:
-        return Medium.PICTURE if ink.pen else Medium.DRAWING
-    heights = np.array([mark.box.height for mark in marks]) / ink.type_height
-    in_type = np.count_nonzero(np.abs(heights - 1) <= _AS_TALL)
-    is_print = in_type > _IN_TYPE * np.count_nonzero(heights > _SMALL_LETTER)
-    return Medium.PRINT if is_print or heights.max() < _SIGN else Medium.PICTURE
-
 
 class Lattice:
     def __init__(
@@ -57,7 +35,7 @@ class Lattice:
     ) -> None:
         """`is_loose` allows for symbols that are wider and gappier than digits."""
         self.pen = ink.pen
-        self.medium = _medium(ink, marks)
+        self.medium = medium_of(ink, marks)
         self._slack = _LOOSE if is_loose else 1.0
         self.height = ink.type_height if self.medium is Medium.PRINT else row_height(marks)
         if self.height < _CRUMBS * usual:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rbf_desktop import resources
 from rbf_desktop.ink.layout.cues import CURVES, FLAGS, KINDS
-from rbf_desktop.ink.layout.lattice import Medium
+from rbf_desktop.ink.layout.media import Medium
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 

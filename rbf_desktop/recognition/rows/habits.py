@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from rbf_desktop.ink.layout.lattice import Medium
+from rbf_desktop.ink.layout.media import Medium
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Candidates

@@ -1,6 +1,6 @@
 import numpy as np
 
-from rbf_desktop.ink.layout.lattice import Medium
+from rbf_desktop.ink.layout.media import Medium
 from rbf_desktop.ink.layout.spacing import space_chances
 from rbf_desktop.ink.layout.weights import fitted
 

@@ -3,7 +3,7 @@ import pytest
 from PIL import ImageDraw, ImageOps
 
 from tests.paper import screenshot
-from tests.writing import saved
+from tests.writing import coverage, paint, saved
 
 
 def amounts(pattern, seed=0):
@@ -67,6 +67,15 @@ def test_a_larger_title_is_one_row(builtin):
     picture = ImageOps.expand(screenshot(amounts("{:.2f}"), 20), (0, 80, 0, 0), "white")
     ImageDraw.Draw(picture).text((30, 10), "2058", "black", font_size=48)
     assert builtin.read_picture(picture).text.startswith("2058\n")
+
+
+def test_handwriting_beside_a_printed_label_is_read(builtin):
+    picture = paint(
+        coverage("857\n362\n409", 30, 3, page=(400, 200), at=(220, 30)), paper=(255,) * 3
+    )
+    for row in range(3):
+        ImageDraw.Draw(picture).text((20, 35 + 45 * row), "2008028", "black", font_size=26)
+    assert builtin.read_picture(picture).text.split()[1::2] == ["857", "362", "409"]
 
 
 def test_a_dash_alone_in_its_cell_is_read(builtin):
