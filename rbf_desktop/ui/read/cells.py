@@ -94,7 +94,7 @@ class CellTable(QTableView):
         make_elastic(self, 5)
 
     def _resize(self) -> None:
-        self.horizontalHeader().setMinimumSectionSize(theme.lines(4.5))
+        self.horizontalHeader().setMinimumSectionSize(theme.lines(3.4))
         self.verticalHeader().setDefaultSectionSize(theme.lines(1.9))
 
     def present(self, cells: Cells, follow: bool) -> None:
