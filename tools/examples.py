@@ -193,10 +193,12 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
     for character in rng.choice([*DIGITS * 6, *"AEKMRTdhkmn"], 500):
         yield from example("printed alone", printed(character, rng.choice(_FACES), rng, 0.07), 0.4)
     for _ in range(600):
-        yield from example("printed cells", printed(texts.cell(rng), rng.choice(_FACES), rng), 0.3)
-    for text in (texts.fraction_of_one, texts.raised) * 150:
-        line = composer.line(text(rng))
-        yield from example("points first, and powers, photographed", photographed(line, rng), 0.3)
+        text = texts.cell(rng).lstrip(".")
+        yield from example("printed cells", printed(text, rng.choice(_FACES), rng), 0.3)
+    # No point comes first here: on real scans, such a dot is far more often dirt.
+    for _ in range(150):
+        line = composer.line(texts.raised(rng))
+        yield from example("powers, photographed", photographed(line, rng), 0.3)
 
 
 def screenshots(rng: np.random.Generator) -> Iterator[Example]:
