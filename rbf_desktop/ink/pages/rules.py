@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from rbf_desktop.ink.pages.paper import Strength
+from rbf_desktop.ink.pictures.patches import connected
 from rbf_desktop.runtime.arrays import Array
 
 _STEEPEST = 0.12
@@ -129,7 +130,7 @@ def _kernels(taps: int, rise: int) -> list[Array]:
 
 
 def _trace(ridges: Array, lowest: Array, loose: Array, step: float, length: float) -> list[Rule]:
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ridges)
+    count, labels, stats = connected(ridges)
     rules = []
     for label, (left, top, width, height, _) in zip(
         range(1, count), stats[1:].tolist(), strict=True

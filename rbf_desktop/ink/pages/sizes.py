@@ -9,7 +9,7 @@ import numpy as np
 from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.pages.paper import Strength, histogram
 from rbf_desktop.ink.pictures.frame import stroke_width
-from rbf_desktop.ink.pictures.patches import Patch
+from rbf_desktop.ink.pictures.patches import Patch, connected
 from rbf_desktop.ink.pieces import Box
 from rbf_desktop.runtime.arrays import Array
 
@@ -84,7 +84,7 @@ def _above(strength: Strength, threshold: float) -> tuple[Writing | None, float]
     mask = cv2.threshold(
         strength.levels, max(threshold, 0.8 * strength.floor), 255, cv2.THRESH_BINARY
     )[1]
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    _, labels, stats = connected(mask)
     width, height, area = stats[1:, 2:].T.astype(float)
     extent, pen = np.maximum(width, height), stroke_width(mask)
     is_stroke = extent >= np.maximum(3 * np.minimum(pen, area / extent), LOWEST)

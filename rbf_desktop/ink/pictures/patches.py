@@ -65,12 +65,21 @@ def merged(patches: Sequence[Patch]) -> Patch:
     return Patch(top, left, ink)
 
 
+def connected(ink: Array) -> tuple[int, Array, Array]:
+    """How many parts there are with the paper, each pixel's part, and their boxes and areas."""
+    # On a page, this algorithm takes a third of the default one's time.
+    count, labels, stats, _ = cv2.connectedComponentsWithStatsWithAlgorithm(
+        ink, 8, cv2.CV_32S, cv2.CCL_GRANA
+    )
+    return count, labels, stats
+
+
 def components(ink: Array, core: Array, smallest: int, most: int) -> list[Patch]:
     """The connected parts of at least `smallest` pixels that hold a pixel of `core`.
 
     Of very many, the largest.
     """
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink, connectivity=8)
+    count, labels, stats = connected(ink)
     is_strong = np.bincount(labels[core > 0], minlength=count) > 0
     chosen = np.flatnonzero(is_strong & (stats[:, 4] >= smallest))
     chosen = chosen[np.argsort(-stats[chosen, 4], kind="stable")[:most]]
