@@ -18,6 +18,7 @@ from rbf_desktop.recognition.pictures.album import Album
 from rbf_desktop.recognition.pictures.corrections import Correction, lies_in
 from rbf_desktop.recognition.reader import Reader
 from rbf_desktop.recognition.recognizer import Recognizer
+from rbf_desktop.runtime.blas import single_threaded_blas
 from rbf_desktop.storage.models.runs import Run
 from rbf_desktop.ui.common.history import Edit, History, LessonEdit
 from rbf_desktop.ui.common.sheet import Sheet
@@ -134,7 +135,8 @@ class Workspace(QObject):
 
     def _read(self) -> None:
         self._soon.stop()
-        with FOREGROUND:
+        # On a busy machine, BLAS would wait longer for a second core than the work takes.
+        with FOREGROUND, single_threaded_blas():
             judge = self.recognizer.judge
             only = [name for name in self.only or () if name in judge.alphabet] or None
             if self.reader.judge is not judge or self.reader.only != only:
