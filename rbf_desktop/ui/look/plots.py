@@ -28,9 +28,6 @@ _LEADING_DIGITS = (("1234568", 0.08), ("125", 0.3), ("13", 0.48))
 class _PlainLogAxis(pg.AxisItem):  # type: ignore[misc]
     """Writes 0.05 for 5·10⁻², and labels only the ticks that have room."""
 
-    def updateAutoSIPrefix(self) -> None:
-        """Never, or 0.4 would stand as 400."""
-
     def logTickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         decades = abs(self.range[1] - self.range[0])
         is_upright = self.orientation == "left"
@@ -55,6 +52,8 @@ class Plot(QFrame):
     def __init__(self, x_label: str, y_label: str, hint: str, log: bool = False) -> None:
         super().__init__()
         axes = {side: _PlainLogAxis(side) for side in ("left", "bottom")}
+        for axis in axes.values():
+            axis.enableAutoSIPrefix(False)  # only now: with a range, it would make 0.4 into 400
         self._view = pg.PlotWidget(axisItems=axes, enableMenu=False)
         self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.item = self._view.getPlotItem()
