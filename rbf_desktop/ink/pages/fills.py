@@ -29,19 +29,18 @@ class _Fill(NamedTuple):
 
 def without_fills(pixels: Array) -> Array:
     """Dark on white, if there is writing on fills of several colors; or else as they are."""
-    if not _has_flat_colors(np.atleast_3d(pixels)):
-        return pixels
-    fills = _fills(np.atleast_3d(pixels))
+    channels = np.atleast_3d(pixels)
+    fills = _fills(channels) if _has_flat_colors(channels) else []
     colors = np.array([fill.color for fill in fills if fill.has_writing], int)
     if not len(colors) or np.ptp(colors, axis=0).max() < _OTHER_COLOR:
         return pixels
     rim = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
     page = np.median(rim, axis=0)
-    light = np.atleast_3d(pixels if page.mean() > 127 else ~pixels)
+    light = channels if page.mean() > 127 else ~channels
     plain = light.copy()
     for fill in sorted(fills, key=lambda fill: -fill.mask.size):
         if fill.has_writing or _is_empty_cell(fill, colors):
-            own = np.atleast_3d(pixels)[fill.window]
+            own = channels[fill.window]
             is_page = np.abs(fill.color - page).max() <= _FLAT
             shown = light[fill.window] if is_page else _on_white(own, fill.color)
             np.copyto(plain[fill.window], shown, where=fill.mask[..., None])

@@ -93,12 +93,11 @@ def _above(strength: Strength, threshold: float) -> tuple[Writing | None, float]
     )
     is_plain = is_symbol & (area / pen < _MESH * (width + height))
     if is_plain.any():
-        return _typical(strength.levels, labels, is_plain, height, stats), float(
-            area[is_plain].sum() / area.sum()
-        )
-    return _typical(
-        strength.levels, labels, is_stroke, extent, stats
-    ) if is_stroke.any() else None, 0.0
+        share = float(area[is_plain].sum() / area.sum())
+        return _typical(strength.levels, labels, is_plain, height, stats), share
+    if is_stroke.any():
+        return _typical(strength.levels, labels, is_stroke, extent, stats), 0.0
+    return None, 0.0
 
 
 def _typical(levels: Array, labels: Array, chosen: Array, heights: Array, stats: Array) -> Writing:

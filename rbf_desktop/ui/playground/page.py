@@ -269,11 +269,8 @@ class PlaygroundPanel(QWidget):
         if playground.points.is_curve:
             return first + (f"On the test points {playground.test_losses[-1]:.4f}" if test else "")
         wrong = f"{playground.wrong(playground.points)} of {len(playground.points.values)} wrong"
-        return (
-            first
-            + wrong
-            + (f"; test: {playground.wrong(test)} of {len(test.values)}" if test else "")
-        )
+        tested = f"; test: {playground.wrong(test)} of {len(test.values)}" if test else ""
+        return first + wrong + tested
 
     def _numbers(self) -> Iterator[Sequence[object]]:
         losses = {name: values for name, values in self._losses().items() if values}
