@@ -1,9 +1,11 @@
 """python -m tools.make_glyphs   Makes resources/glyphs.npz: printed symbols as 28×28 images."""
 
 import numpy as np
+from PIL.ImageFont import FreeTypeFont
 
 from rbf_desktop import resources
 from rbf_desktop.ink.image import SMALLEST_FULL_SIZE
+from rbf_desktop.ink.pages.page import SMALLEST_PRINT, Scan
 from rbf_desktop.ink.pages.paper import Strength
 from rbf_desktop.ink.pages.sifting import sift
 from rbf_desktop.ink.pages.sizes import measure_writing
@@ -14,6 +16,8 @@ from rbf_desktop.runtime.arrays import Array
 from tools import fonts
 
 _LETTERS = "AEFHKLMNPRTUVWYadefhkmnpruvwy%#&"  # those that resemble no symbol
+_BESIDE_NUMBERS = "$$$€£%%B"  # each is one stroke from a digit, so it needs more examples
+_ON_A_SCREEN = (12, 24)  # pixels of the font
 _SIZES = (14, 20, 30, 56, 24, 36)
 _BLUR = 0.085  # of the size, at most: a photo may be out of focus
 _HEAVY_BLUR = (0.05, 0.115)
@@ -41,6 +45,14 @@ def _out_of_focus(digit: str, name: str, rng: np.random.Generator) -> Array:
     return frame(merged(patches).ink) if patches else _out_of_focus(digit, name, rng)
 
 
+def _on_a_screen(character: str, face: FreeTypeFont, rng: np.random.Generator) -> Array:
+    """Small print is enlarged before it is read."""
+    ink = fonts.printed(character, face, float(rng.choice([0, 0, 0.4])))
+    if fonts.digit_height(face) < SMALLEST_PRINT:
+        ink = Scan(Strength(ink, 0), np.eye(3)).doubled().strength.levels
+    return frame(crop(ink * (ink > rng.uniform(*_EDGE) * ink.max())))
+
+
 def main() -> None:
     rng = np.random.default_rng(0)
     orders = [(d, name, size) for name in fonts.LEARNED for d in DIGITS for size in _SIZES]
@@ -50,11 +62,22 @@ def main() -> None:
         for name in (*fonts.LEARNED, *fonts.SCRIPTS, *fonts.SCRIPTS)
         for letter in _LETTERS
     ]
+    orders += [(s, name, int(rng.choice(_SIZES))) for name in fonts.LEARNED for s in "$€£"]
+    small = [
+        (character, fonts.font(name, int(rng.integers(*_ON_A_SCREEN))))
+        for name in fonts.LEARNED
+        for character in (*DIGITS * 2, *_BESIDE_NUMBERS)
+    ]
     blurred = [(digit, name) for name in fonts.LEARNED for digit in (*DIGITS, *_CLOSING * 2)]
     images = np.array(
-        [*(_glyph(*o, rng) for o in orders), *(_out_of_focus(*o, rng) for o in blurred)]
+        [
+            *(_glyph(*order, rng) for order in orders),
+            *(_out_of_focus(*order, rng) for order in blurred),
+            *(_on_a_screen(*order, rng) for order in small),
+        ]
     )
-    symbols = [UNKNOWN if name in _LETTERS else name for name, *_ in (*orders, *blurred)]
+    characters = (character for character, *_ in (*orders, *blurred, *small))
+    symbols = [name if name in (*DIGITS, *SIGNS) else UNKNOWN for name in characters]
     # Sixteen gray levels read the same, and pack to half the size.
     levels = (images / 17 + 0.5).astype(np.uint8) * 17
     np.savez_compressed(resources.GLYPHS, images=levels, symbols=symbols)

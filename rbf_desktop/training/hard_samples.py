@@ -44,7 +44,9 @@ def with_practice(
     The samples of `problem` encode `data.training`.
     """
     errors = yield from within(_pilot_errors(problem, data, rng), 0, 0.5)
-    odds = errors.clip(1e-9, _WORST) * np.where(data.drawn[data.training], _DRAWN, 1)
+    # A style that reads so badly has been bent into another symbol, and would spoil the real one.
+    of_styles = np.where(errors > _WORST, 0, _DRAWN)
+    odds = errors.clip(0, _WORST) * np.where(data.drawn[data.training], of_styles, 1) + 1e-9
     symbols = np.flatnonzero(problem.labels >= 0)
     # Sorting by odds over exponential noise draws without replacement.
     by_luck = np.argsort(-odds[symbols] / rng.exponential(size=len(symbols)))

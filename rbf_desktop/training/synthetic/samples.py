@@ -23,6 +23,7 @@ NO_CLASS = -1  # two symbols taken as one: no output should answer
 
 # For each handwritten digit, how many there are of the other kinds.
 _SIGNS, _LETTERS, _SCRIBBLES, _PAIRS, _PRINTED = 0.3, 0.17, 0.08, 0.12, 0.22
+_CROSSED_OUT = 0.04
 _ORDERS_PER_TASK = 6
 
 
@@ -39,6 +40,7 @@ def draw_samples(digits: int, rng: np.random.Generator) -> Steps[tuple[Array, Ar
         *_from_templates(resources.SIGNS, _SIGNS * digits, even=True),
         *_from_templates(resources.LETTERS, _LETTERS * digits),
         *_scribbles(_SCRIBBLES * digits),
+        *[_Order(CLASSES.index(UNKNOWN), 5, strays.crossed_out)] * round(_CROSSED_OUT * digits / 5),
         *[_Order(NO_CLASS, 15, strays.neighbours)] * round(_PAIRS * digits / 15),
     ]
     drawn = yield from _draw(orders, rng)

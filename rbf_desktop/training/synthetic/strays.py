@@ -1,4 +1,4 @@
-"""Ink that is no symbol: scribbles, and two symbols side by side."""
+"""Ink that is no symbol: scribbles, crossed-out digits, and two symbols side by side."""
 
 import numpy as np
 
@@ -8,6 +8,12 @@ from rbf_desktop.training.synthetic.handwriting import Sketches, write
 from rbf_desktop.training.synthetic.templates import templates
 
 _PAIRS_WITH_A_SIGN = 0.25
+# From end to end, where the digit's box spans -1 to 1.
+_SLASH, _BACKSLASH = [[1.3, -1], [-1.3, 1]], [[-1.3, -1], [1.3, 1]]
+_STRIKE = [[-1.6, 0.1], [1.6, -0.1]]
+_CROSSINGS = ([_SLASH], [_SLASH], [_BACKSLASH], [_STRIKE], [_SLASH, _BACKSLASH])
+_CROSSED_OUT = "2345689"  # a 0 may have a slash and a 7 a bar, and a crossed 1 is a sign
+_POINTS_IN_A_LINE = 8
 
 
 def scribbles(count: int, rng: np.random.Generator) -> Sketches:
@@ -51,6 +57,20 @@ def _hatching(count: int, strokes: int, rng: np.random.Generator) -> Array:
     turn = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
     stretched = (path + rng.normal(0, 0.08, (count, turns, 2))) * rng.uniform(0.4, 1, (count, 1, 2))
     return np.asarray(stretched @ turn.transpose(2, 0, 1))
+
+
+def crossed_out(count: int, rng: np.random.Generator) -> Sketches:
+    styles = [style for style in templates(resources.STYLES) if style.symbol in _CROSSED_OUT]
+    digits = write(styles[rng.integers(len(styles))], count, rng)
+    lines = np.array(_CROSSINGS[rng.integers(len(_CROSSINGS))])
+    ends = lines + rng.normal(0, 0.15, (count, *lines.shape))
+    paths = np.linspace(ends[:, :, 0], ends[:, :, 1], _POINTS_IN_A_LINE, axis=2)
+    low, high = digits.points.min(axis=1, keepdims=True), digits.points.max(axis=1, keepdims=True)
+    placed = (low + high + paths.reshape(count, -1, 2) * (high - low)) / 2
+    return Sketches(
+        np.concatenate([digits.points, placed], axis=1),
+        np.append(digits.stroke_sizes, [_POINTS_IN_A_LINE] * len(lines)),
+    )
 
 
 def neighbours(count: int, rng: np.random.Generator) -> Sketches:
