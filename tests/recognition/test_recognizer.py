@@ -7,12 +7,12 @@ import pytest
 from scipy.interpolate import CubicSpline
 
 from rbf_desktop import RBFError
-from rbf_desktop.model.settings import PRESETS
+from rbf_desktop.model.settings import preset
 from tests.writing import write
 
 
 def test_the_built_in_model_has_the_best_presets_settings(builtin):
-    assert builtin.model.record.settings == PRESETS["best"]
+    assert builtin.model.record.settings == preset("best", seed=1)
     assert builtin.lessons == ()
 
 
