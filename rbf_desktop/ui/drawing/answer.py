@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from rbf_desktop.analysis.arithmetic import outcomes
+from rbf_desktop.analysis.arithmetic import Outcome, outcomes
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import spoken, typed_names, typed_symbol
 from rbf_desktop.model.numbers import counted
@@ -81,9 +81,8 @@ class AnswerPanel(QWidget):
             self.result.setText(texts[1])
             self._fit_answer()
         is_doubtful = self._is_doubtful = not all(one.sure for one in shown.symbols)
-        is_false = any(one.holds is False for one in results if one)
         _tint(self.answer, theme.contrast() if is_doubtful else theme.ink())
-        _tint(self.result, theme.contrast() if is_doubtful or is_false else theme.accent())
+        _tint(self.result, theme.contrast() if is_doubtful else _color_of(results))
         self.verdict.setText(self._verdict())
         width = max(self.verdict.sizeHint().width(), theme.lines(7.5))
         if self.answer.font().italic() != is_doubtful or width != self.verdict.width():
@@ -133,6 +132,14 @@ class AnswerPanel(QWidget):
         self.result.setFont(
             theme.font(max(_LARGEST_FONT * fit * share, 0.7 if is_in_rows else 0.9))
         )
+
+
+def _color_of(results: list[Outcome | None]) -> QColor:
+    """Neutral where only some lines are false: their marks tell which."""
+    are_false = [one.holds is False for one in results if one]
+    if not any(are_false):
+        return theme.accent()
+    return theme.contrast() if all(are_false) else theme.ink()
 
 
 def _tint(widget: QLabel, color: QColor) -> None:
