@@ -9,11 +9,11 @@ from rbf_desktop.ink.pieces import Box
 from rbf_desktop.model.alphabet import typed_symbol
 from rbf_desktop.model.reading import SymbolReading
 from rbf_desktop.recognition.pictures.corrections import SPACE
+from rbf_desktop.ui.common.keys import ENTER, is_command, is_typed
 from rbf_desktop.ui.common.sheet import Sheet
 from rbf_desktop.ui.common.workspace import Workspace
 
 _REMOVING_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-_CONFIRMING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def step_page(workspace: Workspace, step: int) -> None:
@@ -58,11 +58,8 @@ def confirm(workspace: Workspace) -> None:
 
 
 def is_proofing_key(workspace: Workspace, event: QKeyEvent) -> bool:
-    commanding = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
-    if event.modifiers() & commanding or not workspace.sheet.album:
-        return False
-    is_typed = bool(event.text()) and event.text().isprintable()
-    return is_typed or event.key() in (*_REMOVING_KEYS, *_CONFIRMING_KEYS)
+    is_editing = event.key() in (*_REMOVING_KEYS, *ENTER) and not is_command(event)
+    return bool(workspace.sheet.album) and (is_typed(event) or is_editing)
 
 
 def press(workspace: Workspace, event: QKeyEvent) -> None:
@@ -76,7 +73,7 @@ def press(workspace: Workspace, event: QKeyEvent) -> None:
         _type(workspace, symbol, typed[:-1])
     elif event.key() in _REMOVING_KEYS:
         workspace.correct([symbol], symbol.box, [])
-    elif event.key() in _CONFIRMING_KEYS:
+    elif event.key() in ENTER:
         confirm(workspace)
     elif event.key() == Qt.Key.Key_N and name not in alphabet and not any(map(str.isalpha, typed)):
         next_doubt(workspace)

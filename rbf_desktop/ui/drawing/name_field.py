@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from rbf_desktop import limits
 from rbf_desktop.model.alphabet import symbol_name
+from rbf_desktop.ui.common.keys import ENTER
 from rbf_desktop.ui.common.teaching import teach
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import dialogs
@@ -38,7 +39,7 @@ class NameField(QLineEdit):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_entered = event.key() in ENTER
         if not is_entered and event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
             return

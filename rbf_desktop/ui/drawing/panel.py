@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
 
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.keys import ENTER, is_typed
 from rbf_desktop.ui.common.teaching import teach
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.drawing.answer import AnswerPanel
@@ -17,15 +18,6 @@ from rbf_desktop.ui.drawing.picture_view import PictureView
 from rbf_desktop.ui.look.widgets import STRETCH, button, column, lay_out, row, tool
 
 _SIGN_KEYS = str.maketrans("*%", "×÷")
-
-
-def _is_typed(event: QKeyEvent) -> bool:
-    """AltGr arrives as Ctrl with Alt on Windows, so only Ctrl alone makes a command."""
-    held = event.modifiers()
-    is_command = (
-        held & Qt.KeyboardModifier.ControlModifier and not held & Qt.KeyboardModifier.AltModifier
-    )
-    return bool(event.text()) and event.text().isprintable() and not is_command
 
 
 class DrawingPanel(QWidget):
@@ -65,10 +57,10 @@ class DrawingPanel(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys come here only while the focus is on the canvas or its buttons."""
         workspace = self._workspace
-        is_entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        is_entered = event.key() in ENTER
         if proofing.is_proofing_key(workspace, event):
             proofing.press(workspace, event)
-        elif event.isAutoRepeat() or not (is_entered or _is_typed(event)):
+        elif event.isAutoRepeat() or not (is_entered or is_typed(event)):
             super().keyPressEvent(event)
         elif workspace.prompt:
             if is_entered or event.key() == Qt.Key.Key_Space:

@@ -10,6 +10,7 @@ from rbf_desktop.model.alphabet import typed_names, typed_symbol
 from rbf_desktop.model.cells import Cells
 from rbf_desktop.model.reading import Cell
 from rbf_desktop.ui.common import proofing
+from rbf_desktop.ui.common.keys import ENTER
 from rbf_desktop.ui.common.workspace import Workspace
 from rbf_desktop.ui.look import theme
 from rbf_desktop.ui.look.widgets import Index, describe, make_elastic
@@ -123,7 +124,7 @@ class CellTable(QTableView):
             proofing.next_doubt(self._workspace)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             self._model.setData(self.currentIndex(), "")
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and cell and not is_editing:
+        elif event.key() in ENTER and cell and not is_editing:
             self._model.setData(self.currentIndex(), cell.text)
             proofing.next_doubt(self._workspace)
         else:
