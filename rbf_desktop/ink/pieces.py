@@ -26,6 +26,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
     def distance(self, other: "Box") -> float:
         across = max(self.left - other.right, other.left - self.right, 0)
         return math.hypot(across, max(self.top - other.bottom, other.top - self.bottom, 0))
@@ -67,6 +71,7 @@ class Ink(Protocol):
     marks: Sequence[Mark]
     pen: float  # the width of a picture's strokes; a drawing's have none
     type_height: float  # that of the digits of a screenshot or a PDF, or else 0
+    lines: Array  # (lines, 4): boxes of a picture's level pen lines that are no marks of their own
 
     def images(self, groups: Sequence[Group], least: Array) -> Array:
         """A group fills its image only if it is at least as large as its value in `least`."""

@@ -1,7 +1,6 @@
 """Reading ink: into rows, through their lattices, to symbols."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,13 +10,14 @@ from rbf_desktop.ink.layout.lattice import Lattice
 from rbf_desktop.ink.layout.rows import Rows, row_height
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pieces import Ink, Mark, enclose
-from rbf_desktop.ink.symbols import COLUMN_SIGNS, UNKNOWN
+from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
 from rbf_desktop.model.reading import Reading, SymbolReading
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Candidates, Seen, candidates, rows_of, whole
 from rbf_desktop.recognition.rows.decoding import Choice, Decoder, align
+from rbf_desktop.recognition.rows.fractions import as_fraction_bar, ends_a_sum
 from rbf_desktop.recognition.rows.habits import decode_page
 from rbf_desktop.recognition.rows.hand import Hand
 from rbf_desktop.recognition.rows.symbols import read_row, symbol_reading
@@ -72,10 +72,10 @@ class Reader:
             for row in filter(self._rows.get, keys[ink]):
                 if row.marks[0] not in found.fraction_bars:
                     rows.append(self._rows[row])
-                elif has_one_bar and len(rows) > 1 and rows[-1][0].symbol in COLUMN_SIGNS:
+                elif has_one_bar and ends_a_sum(rows, row.marks[0].box):
                     borders.append(row.marks[0].box)
                 else:
-                    rows.append(self.as_fraction_bar(self._rows[row]))
+                    rows.append(as_fraction_bar(self._rows[row]))
             read, tables = with_tables(self.hand.settled(rows))
             return Reading(tuple(read), tuple(borders), tuple(tables))
 
@@ -111,11 +111,6 @@ class Reader:
             paths = Decoder(self.judge, found, self._allowed).paths()
             for key, row, path in zip(new, found, paths, strict=True):
                 self._rows[key] = read_row(self.judge, row, path, self._allowed)
-
-    @staticmethod
-    def as_fraction_bar(symbols: Sequence[SymbolReading]) -> tuple[SymbolReading, ...]:
-        """It is no minus, and the rows around it are no two numbers."""
-        return tuple(s if s.taught else replace(s, symbol=UNKNOWN, confidence=0.0) for s in symbols)
 
     def _read_framed(self, ink: FramedInk) -> Reading:
         """A stored image has lost its place and size, so it is no sign unless a lesson says so."""

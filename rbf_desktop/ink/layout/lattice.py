@@ -34,7 +34,7 @@ class Lattice:
         self, ink: Ink, marks: Sequence[Mark], usual: float = 0.0, is_loose: bool = False
     ) -> None:
         """`is_loose` allows for symbols that are wider and gappier than digits."""
-        self.pen = ink.pen
+        self.marks, self.pen = marks, ink.pen
         self.medium = medium_of(ink, marks)
         self._slack = _LOOSE if is_loose else 1.0
         self.height = ink.type_height if self.medium is Medium.PRINT else row_height(marks)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from rbf_desktop.ink.layout.rows import is_bar
+from rbf_desktop.ink.layout.bars import is_bar
 from rbf_desktop.ink.pieces import Ink, Mark
 
 # In heights of the printed digits.

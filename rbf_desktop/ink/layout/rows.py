@@ -1,14 +1,15 @@
 """Sorting marks into rows of writing. Sizes are judged among neighbours, never by the largest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from rbf_desktop.ink.layout.bars import is_bar, loose_bars
+from rbf_desktop.ink.layout.boxes import Boxes, pair_blocks
 from rbf_desktop.ink.layout.sets import Sets
 from rbf_desktop.ink.pieces import Box, Mark, enclose
-from rbf_desktop.runtime.arrays import Array, blocks
+from rbf_desktop.runtime.arrays import Array
 
 # In heights of the taller of two marks.
 _MINOR = 0.55  # a lower mark hangs on to its neighbour, and does not carry the row on
@@ -18,15 +19,12 @@ _OUTSIDE = 0.45  # how far above or below its neighbour a dot or a bar may lie
 _HIGH = 0.8  # as much farther counts a neighbour whose top a dot is at
 _LEVEL = 0.45  # of the lower mark: the part that must be level with the other
 _OVERSIZE = 2.6  # times the typical height
-_RULE = 2.2  # an underline's length, in heights of what it underlines
-_SHORT_RULE = 1.2
 _FEW = 2  # marks, which are hardly a row
 _REACHES_IN = 0.3  # of the lower one's height
 _ONE_ROW = 1.5  # of the higher one's
 _STAGGERED = 1.5  # of the higher one's height: the widest gap in a drawn row that steps up or down
 _TOUCHING = 0.08  # of the larger one's size
 _COMPARED = 200  # marks
-_PAIRS_TOGETHER = 2**20
 
 
 class Rows(NamedTuple):
@@ -35,44 +33,10 @@ class Rows(NamedTuple):
     fraction_bars: list[Mark]  # each is also a row of its own
 
 
-def is_bar(mark: Mark) -> bool:
-    """Flat and fairly straight. A row of joined digits is flat too, but its ink is longer."""
-    return mark.box.height <= 0.4 * mark.box.width and mark.length <= 1.7 * mark.box.width
-
-
 def weighted_quantile(values: Array, weights: Array, share: float) -> float:
     order = np.argsort(values)
     totals = weights[order].cumsum()
     return float(values[order[np.searchsorted(totals, share * totals[-1])]])
-
-
-@dataclass(frozen=True, eq=False)
-class _Boxes:
-    """Edges as arrays. Those of a few marks, as columns, broadcast against those of all."""
-
-    left: Array
-    top: Array
-    right: Array
-    bottom: Array
-    bar: Array
-
-    def __getitem__(self, chosen: int | Array | slice | tuple[Array | slice, None]) -> "_Boxes":
-        return _Boxes(*(values[chosen] for values in vars(self).values()))
-
-    @property
-    def height(self) -> Array:
-        return np.asarray(self.bottom - self.top)
-
-    @property
-    def width(self) -> Array:
-        return np.asarray(self.right - self.left)
-
-    def across(self, other: "_Boxes") -> Array:
-        """The gap between them; negative where they overlap."""
-        return np.asarray(np.maximum(self.left - other.right, other.left - self.right))
-
-    def down(self, other: "_Boxes") -> Array:
-        return np.asarray(np.maximum(self.top - other.bottom, other.top - self.bottom))
 
 
 def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
@@ -81,12 +45,12 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
     edges = np.array([mark.box for mark in marks], float)
     size = float(np.ptp(edges.reshape(-1, 2), axis=0).max()) or 1.0
     left, top, right, bottom = ((edges - np.tile(edges[0, :2], 2)) / size).astype(np.float32).T
-    boxes = _Boxes(left, top, right, bottom, np.array([is_bar(mark) for mark in marks]))
+    boxes = Boxes(left, top, right, bottom, np.array([is_bar(mark) for mark in marks]))
     is_dot = np.maximum(boxes.width, boxes.height) <= max(3 * pen / size, 1e-6)
     can_carry = ~boxes.bar & ~is_dot
     oversize = _oversize(boxes, can_carry)
     can_carry &= ~oversize
-    underlines, fraction_bars = _rules(boxes, can_carry)
+    underlines, fraction_bars = loose_bars(boxes, can_carry)
     free = ~underlines & ~fraction_bars
 
     hosts, inside = _hosts(boxes, can_carry, is_dot)
@@ -119,11 +83,11 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
     )
 
 
-def _have_twins(boxes: _Boxes, can_carry: Array, asked: Array) -> Array:
+def _have_twins(boxes: Boxes, can_carry: Array, asked: Array) -> Array:
     """Whether marks of their own size stand on both sides or in a run, as in a smaller row."""
     twins = np.zeros(len(can_carry), bool)
     some, others = np.flatnonzero(can_carry & asked), boxes[can_carry]
-    for rows in _blocks(len(some), len(others.left)):
+    for rows in pair_blocks(len(some), len(others.left)):
         mark = boxes[some[rows], None]
         is_alike = np.abs(np.log(mark.height / others.height)) < 0.35
         beside = (mark.across(others) > 0) & (mark.across(others) < 1.7 * mark.height)
@@ -132,14 +96,14 @@ def _have_twins(boxes: _Boxes, can_carry: Array, asked: Array) -> Array:
     return twins
 
 
-def _chain(boxes: _Boxes, carriers: Array, sets: Sets) -> None:
+def _chain(boxes: Boxes, carriers: Array, sets: Sets) -> None:
     """Join level neighbours, the closest first, but never one row to another above it."""
     for one, other in carriers[_level_neighbours(boxes[carriers])].tolist():
         if sets[one] is not sets[other] and not _are_stacked(boxes, sets[one], sets[other]):
             sets.join(one, other)
 
 
-def _are_stacked(boxes: _Boxes, one: list[int], other: list[int]) -> bool:
+def _are_stacked(boxes: Boxes, one: list[int], other: list[int]) -> bool:
     if min(len(one), len(other)) < 2 or one is other:
         return False
     upper, lower = boxes[np.array(one), None], boxes[np.array(other)]
@@ -148,11 +112,11 @@ def _are_stacked(boxes: _Boxes, one: list[int], other: list[int]) -> bool:
     return bool((beside.any(axis=1) & ~level).sum() > max(level.sum(), 1))
 
 
-def _are_level(one: _Boxes, other: _Boxes) -> Array:
+def _are_level(one: Boxes, other: Boxes) -> Array:
     return np.asarray(-one.down(other) >= _LEVEL * np.minimum(one.height, other.height))
 
 
-def _attach_commas(boxes: _Boxes, can_carry: Array, sets: Sets) -> None:
+def _attach_commas(boxes: Boxes, can_carry: Array, sets: Sets) -> None:
     """Long commas hang so low that they make a row of their own."""
     for row in sets.all():
         if can_carry[row].all() and np.all(boxes.width[row] < boxes.height[row]):
@@ -165,14 +129,14 @@ def _attach_commas(boxes: _Boxes, can_carry: Array, sets: Sets) -> None:
                     sets.join(mark, int(gaps.argmin()))
 
 
-def _attach_strays(boxes: _Boxes, free: Array, sets: Sets, is_drawn: bool) -> None:
+def _attach_strays(boxes: Boxes, free: Array, sets: Sets, is_drawn: bool) -> None:
     """A mark or two that reach into another row belong to it, as the loop of a 9 to its tail."""
     rows = [row for row in sets.all() if free[row[0]]]
     if len(rows) < 2:
         return
     edges = np.array([_enclosing(boxes[np.array(row)]) for row in rows]).reshape(-1, 4)
     left, top, right, bottom = edges.T
-    bands = _Boxes(left, top, right, bottom, np.zeros(len(rows), bool))
+    bands = Boxes(left, top, right, bottom, np.zeros(len(rows), bool))
     for index, row in enumerate(rows):
         if len(row) > _FEW or len(sets[row[0]]) > len(row):
             continue
@@ -189,7 +153,7 @@ def _attach_strays(boxes: _Boxes, free: Array, sets: Sets, is_drawn: bool) -> No
             sets.join(row[0], rows[np.where(fits, stray.down(bands), np.inf).argmin()][0])
 
 
-def _attach_touching(marks: Sequence[Mark], boxes: _Boxes, free: Array, sets: Sets) -> None:
+def _attach_touching(marks: Sequence[Mark], boxes: Boxes, free: Array, sets: Sets) -> None:
     """A stroke or two that cross another row's ink are part of a symbol there."""
     sizes = np.maximum(boxes.width, boxes.height)
     for row in sets.all():
@@ -207,11 +171,11 @@ def _touch(one: Mark, other: Mark) -> bool:
     return bool(np.linalg.norm(a[:, None] - b, axis=2).min() < _TOUCHING * size)
 
 
-def _enclosing(boxes: _Boxes) -> list[float]:
+def _enclosing(boxes: Boxes) -> list[float]:
     return [boxes.left.min(), boxes.top.min(), boxes.right.max(), boxes.bottom.max()]
 
 
-def _hangs(mark: _Boxes, host: _Boxes, largest: float) -> Array:
+def _hangs(mark: Boxes, host: Boxes, largest: float) -> Array:
     """Whether the mark is narrow, and hangs from the line just after the host."""
     after, below = mark.right - host.right, mark.top - host.bottom
     return np.asarray(
@@ -222,11 +186,7 @@ def _hangs(mark: _Boxes, host: _Boxes, largest: float) -> Array:
     )
 
 
-def _blocks(count: int, others: int) -> list[slice]:
-    return blocks(count, max(_PAIRS_TOGETHER // max(others, 1), 1))
-
-
-def _oversize(boxes: _Boxes, can_carry: Array) -> Array:
+def _oversize(boxes: Boxes, can_carry: Array) -> Array:
     """Marks beside which several rows of ordinary writing lie, as beside a matrix's bracket."""
     oversize = np.zeros(len(can_carry), bool)
     heights = boxes.height
@@ -242,49 +202,14 @@ def _oversize(boxes: _Boxes, can_carry: Array) -> Array:
     return oversize
 
 
-def _rules(boxes: _Boxes, can_carry: Array) -> tuple[Array, Array]:
-    """Which marks are underlines, and which have writing both above and below, as in a fraction."""
-    underlines, fraction_bars = np.zeros((2, len(can_carry)), bool)
-    bars, writing = np.flatnonzero(boxes.bar), boxes[can_carry]
-    middles = (writing.left + writing.right) / 2
-    for rows in _blocks(len(bars), len(middles)):
-        bar = boxes[bars[rows], None]
-        level = (bar.top + bar.bottom) / 2
-        spanned = (bar.left < middles) & (middles < bar.right) & (bar.width < 40 * writing.height)
-        sizeable = spanned & (
-            writing.height > _DOT * np.minimum(bar.width, writing.height.max(initial=0))
-        )
-        drop, rise = (
-            (level - writing.bottom) / writing.height,
-            (writing.top - level) / writing.height,
-        )
-        is_long = bar.width > _RULE * writing.height
-        above = sizeable & (drop > np.where(is_long, -0.08, 0.06)) & (drop < 0.7)
-        # The foot of a 1 or a 2 is under one digit alone.
-        lefts, rights = (
-            np.where(above, writing.left, -np.inf),
-            np.where(above, writing.right, np.inf),
-        )
-        is_under_two = lefts.max(axis=1, initial=-np.inf) > rights.min(axis=1, initial=np.inf)
-        is_long |= is_under_two[:, None] & (bar.width > _SHORT_RULE * writing.height)
-        below = sizeable & (rise > 0.06) & (rise < 0.7)
-        # The bar of a 5 or a 7 in tight rows, or a minus, is level with some writing.
-        is_level = (drop < -0.15) & (rise < 0.03) & (bar.across(writing) < 2 * writing.height)
-        is_level &= writing.height > 0.6 * (above * writing.height).max(axis=1, initial=0)[:, None]
-        clear = ~is_level.any(axis=1)
-        fraction_bars[bars[rows]] = above.any(axis=1) & below.any(axis=1) & clear
-        underlines[bars[rows]] = above.any(axis=1) & (is_long | ~above).all(axis=1) & clear
-    return underlines & ~fraction_bars, fraction_bars
-
-
-def _hosts(boxes: _Boxes, can_carry: Array, is_dot: Array) -> tuple[Array, Array]:
+def _hosts(boxes: Boxes, can_carry: Array, is_dot: Array) -> tuple[Array, Array]:
     """For each mark, the much taller neighbour that it hangs on to, or -1; and whether it is
     level with that, and more than a dot.
     """
     hosts, inside = np.full(len(can_carry), -1), np.zeros(len(can_carry), bool)
     carriers = np.flatnonzero(can_carry)
     host = boxes[carriers]
-    for rows in _blocks(len(hosts), len(carriers)) if len(carriers) else []:
+    for rows in pair_blocks(len(hosts), len(carriers)) if len(carriers) else []:
         mark = boxes[rows, None]
         ratio = mark.height / host.height
         across, down = mark.across(host) / host.height, mark.down(host) / host.height
@@ -303,12 +228,12 @@ def _hosts(boxes: _Boxes, can_carry: Array, is_dot: Array) -> tuple[Array, Array
     return hosts, inside
 
 
-def _level_neighbours(boxes: _Boxes) -> Array:
+def _level_neighbours(boxes: Boxes) -> Array:
     """Each mark with the next on either side, so that a row may climb; the closest pairs first."""
     count = len(boxes.left)
     order = np.argsort(np.argsort(boxes.left + boxes.right, kind="stable"))
     nearest, costs = np.zeros((2, count), int), np.zeros((2, count))
-    for rows in _blocks(count, count):
+    for rows in pair_blocks(count, count):
         mark = boxes[rows, None]
         offset = np.abs(mark.top + mark.bottom - boxes.top - boxes.bottom)
         lower = np.minimum(mark.height, boxes.height)
@@ -325,10 +250,10 @@ def _level_neighbours(boxes: _Boxes) -> Array:
     return np.asarray(pairs[np.argsort(costs.ravel(), kind="stable")[: np.isfinite(costs).sum()]])
 
 
-def _close_pairs(boxes: _Boxes) -> Array:
+def _close_pairs(boxes: Boxes) -> Array:
     """Among bars and dots that have no writing beside them, as in a lone = or ÷."""
     pairs = [np.empty((0, 2), int)]
-    for rows in _blocks(len(boxes.left), len(boxes.left)):
+    for rows in pair_blocks(len(boxes.left), len(boxes.left)):
         mark = boxes[rows, None]
         longer = np.maximum(mark.width, boxes.width)
         close = (mark.down(boxes) <= longer) & (mark.across(boxes) <= 2 * longer)

@@ -1,6 +1,7 @@
 """A picture, stage by stage, to its writing and its grids."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from rbf_desktop.ink.pages.fills import without_fills
 from rbf_desktop.ink.pages.grids import Grid, find_grids
 from rbf_desktop.ink.pages.paper import Strength, ink_strength
 from rbf_desktop.ink.pages.rules import without_lines
-from rbf_desktop.ink.pages.ruling import rules_across, rules_of, spanning_rules
+from rbf_desktop.ink.pages.ruling import pen_lines, rules_across, rules_of, spanning_rules
 from rbf_desktop.ink.pages.sheet import flat_sheet
 from rbf_desktop.ink.pages.sifting import sift
 from rbf_desktop.ink.pages.sizes import Writing, is_fine_print, measure_writing, type_height
@@ -66,12 +67,14 @@ class Page:
     grids: list[Grid]
     height: float  # of a typical symbol
     is_ruled: bool = False  # whether any lines were taken out
+    lines: Sequence[Patch] = ()  # level ones among them that a pen may have drawn
 
     @cached_property
     def ink(self) -> PatchInk:
         writing = self.scan.writing
         is_print = writing and is_fine_print(self.scan.strength, writing)
-        return PatchInk(self.patches, type_height(self.patches, self.height) if is_print else 0)
+        height = type_height(self.patches, self.height) if is_print else 0
+        return PatchInk(self.patches, height, self.lines)
 
     def in_picture(self, boxes: list[Box]) -> list[Box]:
         if not boxes:
@@ -163,6 +166,7 @@ def _page(found: Scan, writing: Writing) -> Page:
         grids,
         sifted[0][1].height if sifted else 0.0,
         is_ruled=rest is not found.strength,
+        lines=pen_lines(ruling, found.strength, left),
     )
 
 

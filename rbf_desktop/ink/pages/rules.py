@@ -196,9 +196,11 @@ def without_lines(strength: Strength, level: Lines, upright: Lines, pen: float =
     if widest <= pen + 1:
         thick = cv2.morphologyEx(levels, cv2.MORPH_OPEN, np.ones((widest, widest), np.uint8))
         rest = cv2.max(rest, thick)
+    # In a grid, a longer bridge would tie digits to the remains of rules.
+    slack = 2 if len(upright.rules) > 1 else 4
     for lines, is_level in ((level, True), (upright, False)):
         if lines.rules:
-            reach = round(lines.thickness) + 2 | 1
+            reach = round(lines.thickness) + slack | 1
             for kernel in _bridges(reach):
                 bridged = cv2.morphologyEx(
                     rest, cv2.MORPH_CLOSE, kernel if is_level else kernel.T.copy()

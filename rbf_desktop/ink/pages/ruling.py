@@ -10,6 +10,7 @@ from rbf_desktop.ink.pages.grids import crossings
 from rbf_desktop.ink.pages.paper import Strength
 from rbf_desktop.ink.pages.rules import Lines, Rule, level_lines, only, upright_lines, with_upright
 from rbf_desktop.ink.pages.sizes import Writing, is_fine_print
+from rbf_desktop.ink.pictures.patches import Patch
 from rbf_desktop.runtime.arrays import Array
 
 # In heights of the writing's taller symbols.
@@ -87,6 +88,19 @@ def rules_of(strength: Strength, writing: Writing) -> Ruling:
     free = compress(level.rules, crossed.sum(axis=1) < _IN_A_GRID)
     walls = [wall for rule in free for wall in teeth(rule, strength.levels, writing.height)]
     return Ruling(level, with_upright(upright, walls))
+
+
+def pen_lines(ruling: Ruling, strength: Strength, writing: Writing) -> list[Patch]:
+    """Level rules that are as dark as the writing and end on the page, as a fraction's bar does."""
+    lines, levels = [], strength.levels
+    crossed = crossings(ruling.level.rules, ruling.upright.rules, writing.height)
+    for rule in compress(ruling.level.rules, crossed.sum(axis=1) == 0):
+        left, right = round(rule.along[0]), round(rule.along[-1])
+        top, bottom = rule.across.min() - rule.thickness / 2, rule.across.max() + rule.thickness / 2
+        top = max(int(top), 0)
+        if rule.strength > _AS_DARK * writing.level and left > 0 and right < levels.shape[1]:
+            lines.append(Patch(top, left, levels[top : round(bottom) + 1, left:right]))
+    return lines
 
 
 def _is_row_of_print(rule: Rule, strength: Strength, writing: Writing) -> bool:

@@ -14,9 +14,10 @@ _LOOP = 3.0  # the cost of crossing one, where ink costs 1
 _NARROWEST = 0.15  # of the height
 _MOST_INK = 0.7  # of the height: what a cut may cross
 _TALL_SIDE, _WIDE_SIDE = 0.45, 0.4  # each side of a cut is one or the other
+_SIDE_IN_PRINT = 0.15  # where a hyphen or a point may touch its neighbour
 
 
-def slices(patch: Patch) -> list[tuple[Patch, float]]:
+def slices(patch: Patch, is_print: bool = False) -> list[tuple[Patch, float]]:
     """From left to right, each with the length of ink that was cut to part it from the last."""
     height, width = patch.ink.shape
     if not _WIDE * height < width < 40 * height or _is_bar(patch):
@@ -34,7 +35,9 @@ def slices(patch: Patch) -> list[tuple[Patch, float]]:
     sensible = totals < _MOST_INK * _ROWS
     for side in (paths - firsts, lasts - paths):
         is_tall = (side > 1).sum(axis=0) >= _TALL_SIDE * _ROWS
-        sensible &= is_tall | ((side.max(axis=0) >= _WIDE_SIDE * _ROWS) & (width > 1.15 * height))
+        reach = side.max(axis=0) / _ROWS
+        is_wide = (reach >= _WIDE_SIDE) & (width > 1.15 * height)
+        sensible &= is_tall | is_wide | (is_print & (reach >= _SIDE_IN_PRINT))
     middles = paths.mean(axis=0).tolist()
     chosen: list[int] = []
     for seam in np.flatnonzero(sensible)[np.argsort(totals[sensible], kind="stable")].tolist():

@@ -16,6 +16,7 @@ class FramedInk:
     """One 28×28 symbol, to be read as it is."""
 
     pen = type_height = 0.0
+    lines: Array = np.empty((0, 4))
 
     def __init__(self, image: Array) -> None:
         self.image = image

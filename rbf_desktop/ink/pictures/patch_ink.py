@@ -10,7 +10,7 @@ from rbf_desktop.ink.layout.rows import weighted_quantile
 from rbf_desktop.ink.pictures.appendages import without_appendages
 from rbf_desktop.ink.pictures.cuts import slices
 from rbf_desktop.ink.pictures.frame import frame
-from rbf_desktop.ink.pictures.patches import Patch, merged
+from rbf_desktop.ink.pictures.patches import Patch, line_through, merged
 from rbf_desktop.ink.pieces import OUTLINE_POINTS, Group, Mark, Piece, Strokes
 from rbf_desktop.runtime.arrays import Array
 
@@ -19,7 +19,10 @@ _SPREAD = np.arange(OUTLINE_POINTS) / OUTLINE_POINTS
 
 
 class PatchInk:
-    def __init__(self, patches: Sequence[Patch], type_height: float = 0.0) -> None:
+    def __init__(
+        self, patches: Sequence[Patch], type_height: float = 0.0, lines: Sequence[Patch] = ()
+    ) -> None:
+        """`lines` have been taken out of the writing."""
         self.type_height = type_height
         limits.check(len(patches), limits.PICTURE_MARKS, "separate marks")
         self.pen, self._strength = 1.0, 255.0
@@ -28,10 +31,12 @@ class PatchInk:
             self.pen = weighted_quantile(pens, lengths, 0.5)
             self._strength = weighted_quantile(strengths, lengths, 0.5)
         self.marks: Sequence[Mark] = [self._mark(patch) for patch in patches]
+        boxes = [*(line.box for line in lines), *filter(None, map(line_through, patches))]
+        self.lines = np.array(boxes, float).reshape(-1, 4)
 
     def _mark(self, patch: Patch) -> Mark:
         body, appendages = without_appendages(patch)
-        parts = slices(body)
+        parts = slices(body, is_print=self.type_height > 0)
 
         def piece(part: Patch, severed: float, is_link: bool, neck: float) -> Piece:
             outline = part.outline[(_SPREAD * len(part.outline)).astype(int)]

@@ -11,6 +11,10 @@ from rbf_desktop.ink.pictures.frame import stroke_width
 from rbf_desktop.ink.pieces import Box, enclose
 from rbf_desktop.runtime.arrays import Array
 
+_WIDE = 1.3  # width over height
+_TIP = 0.08  # of the height
+_UNBROKEN = 0.97  # of a line's length
+
 
 @dataclass(frozen=True, eq=False)
 class Patch:
@@ -63,6 +67,24 @@ def merged(patches: Sequence[Patch]) -> Patch:
         place = ink[patch.top - top :, patch.left - left :][:height, :width]
         np.maximum(place, patch.ink, out=place)
     return Patch(top, left, ink)
+
+
+def line_through(patch: Patch) -> Box | None:
+    """Where one straight line joins several symbols, and sticks out at both ends."""
+    height, width = patch.ink.shape
+    if width < _WIDE * height or patch.length < width + 2 * height:
+        return None
+    tip = max(round(_TIP * height), 2)
+    ends = [np.flatnonzero(end.any(axis=1)) for end in (patch.ink[:, :tip], patch.ink[:, -tip:])]
+    if any(np.ptp(end) > patch.pen + tip for end in ends):
+        return None
+    left, right = (float(end.mean()) for end in ends)
+    path = np.linspace(left, right, width).round().astype(int), np.arange(width)
+    slack = np.ones((round(patch.pen) | 1, 1), np.uint8)
+    if np.mean(cv2.dilate(patch.ink, slack)[path] > 0) < _UNBROKEN:
+        return None
+    top, bottom = sorted([patch.top + left, patch.top + right])
+    return patch.box._replace(top=top, bottom=bottom + 1)
 
 
 def connected(ink: Array) -> tuple[int, Array, Array]:

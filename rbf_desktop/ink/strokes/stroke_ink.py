@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from rbf_desktop.ink.pieces import OUTLINE_POINTS, Box, Group, Mark, Piece, Strokes
 from rbf_desktop.ink.strokes.ligatures import along, slices
 from rbf_desktop.ink.strokes.render import render
@@ -11,6 +13,7 @@ from rbf_desktop.runtime.arrays import Array
 
 class StrokeInk:
     pen = type_height = 0.0
+    lines: Array = np.empty((0, 4))
 
     def __init__(self, strokes: Strokes, earlier: "StrokeInk | None" = None) -> None:
         """Strokes that were in an `earlier` ink keep their marks, which need no second reading."""

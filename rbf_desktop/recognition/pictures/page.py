@@ -7,10 +7,11 @@ import numpy as np
 
 from rbf_desktop.ink.pages.page import Page
 from rbf_desktop.ink.pictures.framed import FramedInk
+from rbf_desktop.ink.pictures.patch_ink import PatchInk
 from rbf_desktop.ink.pictures.patches import Patch
-from rbf_desktop.ink.pieces import Box
+from rbf_desktop.ink.pieces import Box, Mark
 from rbf_desktop.ink.symbols import SIGNS
-from rbf_desktop.model.reading import Cell, Reading, SymbolReading, Table
+from rbf_desktop.model.reading import Cell, Reading, Table
 from rbf_desktop.recognition.pictures.cells import (
     is_paper,
     is_writing,
@@ -20,12 +21,13 @@ from rbf_desktop.recognition.pictures.cells import (
 )
 from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.recognition.reader import Reader
+from rbf_desktop.recognition.rows.fractions import Row, as_fraction_bar, ends_a_sum, fraction_bars
 from rbf_desktop.recognition.tables import closed_up, with_tables
 
-Row = tuple[SymbolReading, ...]
 Found = tuple[Page, int] | FramedInk  # a page and its turn in degrees, or one stored image
 
 _MANY_MARKS = 24
+_FLAT = 6  # width over height
 _LARGEST_BOX = 2.6  # heights
 _RECTANGULAR = 0.85
 _CLOSE_BOXES = 0.45  # of their width
@@ -46,13 +48,8 @@ def read_page(reader: Reader, page: Page) -> Reading:
             cells = without_remains(grid, cells, page)
             grids.append(table_lines(grid, cells, page))
     layout = reader.layout(page.ink, free)
-    # Among many rows, a bar between two is a short rule and no fraction.
     bars = layout.fraction_bars
-    loose = [
-        row
-        for row in layout.rows
-        if is_writing(row, page) and not (row[0] in bars and len(free) > _MANY_MARKS)
-    ]
+    loose = [row for row in layout.rows if is_writing(row, page) and row[0] not in bars]
     # Each table has habits of its own.
     in_cells = ([row for line in lines for cell in line for row in cell.rows] for lines in grids)
     parts = [loose, *in_cells]
@@ -61,11 +58,9 @@ def read_page(reader: Reader, page: Page) -> Reading:
     # A font's close call has no clear example of its own digit, only of its rival.
     read = dict(zip(keys, each if page.ink.type_height else reader.hand.settled(each), strict=True))
 
-    rows = [
-        reader.as_fraction_bar(read[id(row)]) if row[0] in bars else read[id(row)]
-        for row in loose
-        if read[id(row)]
-    ]
+    rows = [read[id(row)] for row in loose if read[id(row)]]
+    fractions, rules = _read_bars(reader, page, rows, bars)
+    rows += fractions
     boxes = [patch.box for patch in page.borders if _is_digit_box(patch, page.height)]
     rows, tables = with_tables([_in_boxes(row, boxes) for row in rows] if boxes else rows)
     for lines in grids:
@@ -79,11 +74,28 @@ def read_page(reader: Reader, page: Page) -> Reading:
         own_rows, own_tables = _grid_rows(table)
         rows += own_rows
         tables += own_tables
-    if grids:
+    if grids or fractions:
         rows.sort(key=lambda row: float(np.mean([s.box.top + s.box.bottom for s in row])))
     tables.sort(key=lambda table: -table.size)
-    borders = [*(patch.box for patch in page.borders), *(mark.box for mark in layout.underlines)]
-    return _in_picture(page, rows, tables, borders)
+    rules += (mark.box for mark in layout.underlines)
+    return _in_picture(page, rows, tables, [*(patch.box for patch in page.borders), *rules])
+
+
+def _read_bars(
+    reader: Reader, page: Page, rows: list[Row], bars: list[Mark]
+) -> tuple[list[Row], list[Box]]:
+    """A row for each fraction's bar, and the boxes of the lines that are rules."""
+    flat = (patch for patch in page.borders if patch.box.width > _FLAT * patch.box.height)
+    long = {patch.box: patch for patch in (*page.lines, *flat)}
+    lines = [*(bar.box for bar in bars), *long]
+    if len(lines) == 1 and ends_a_sum(rows, lines[0]):
+        return [], lines
+    found = fraction_bars(rows, lines) if lines else []
+    # Only among many marks can a short bar be what is left of a rule.
+    short = [bar for bar in bars if bar.box in found or len(page.patches) <= _MANY_MARKS]
+    marks = [*short, *PatchInk([long[box] for box in found if box in long]).marks]
+    read = reader.read_rows(page.ink, [[mark] for mark in marks], page.height)
+    return [as_fraction_bar(row) for row in read if row], [b.box for b in bars if b not in short]
 
 
 def _is_digit_box(border: Patch, height: float) -> bool:
