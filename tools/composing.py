@@ -16,7 +16,7 @@ from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
 from rbf_desktop.runtime.arrays import Array
 from rbf_desktop.training.synthetic import handwriting, strays
 from rbf_desktop.training.synthetic.templates import Template, templates
-from tools.texts import POWERS
+from tools.texts import CROSSED_OUT, POWERS
 
 LIGATURE = ""
 
@@ -31,7 +31,7 @@ _LOOK_ALIKES = {
     "o": ("0", 0.42, 1), "O": ("0", 0, 1), "D": ("0", 0, 1), "l": ("1", 0, 1), "I": ("1", 0, 1),
     "s": ("5", 0.42, 1), "S": ("5", 0, 1), "t": ("+", 0.1, 1), "x": ("×", 0.42, 1),
     "g": ("9", 0.42, 1.45), "b": ("6", 0, 1), "z": ("2", 0.42, 1), "c": ("(", 0.42, 1),
-    "°": ("0", -0.12, 0.24),
+    "°": ("0", -0.12, 0.24), "'": (",", -0.1, 0.22), "`": ("/", -0.1, 0.22),
 }  # fmt: skip
 
 
@@ -150,10 +150,12 @@ class Composer:
             return hand[character][rng.integers(len(hand[character]))]
         if character in POWERS:
             top, digit = (
-                rng.uniform(-0.45, -0.05),
+                rng.uniform(-0.45, 0),
                 self._shape(str(unicodedata.digit(character)), hand),
             )
             return _fitted(digit, top, top + rng.uniform(0.38, 0.6))
+        if character == CROSSED_OUT:
+            return _strokes(strays.crossed_out(1, rng))
         if character in _LOOK_ALIKES:
             symbol, top, bottom = _LOOK_ALIKES[character]
             return _fitted(self._from_template(symbol), top, bottom)

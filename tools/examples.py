@@ -144,6 +144,8 @@ def drawings(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         yield from (drawn("other scripts", as_unknown(line), 0.3) for _, line in foreign)
     for text in (texts.fraction_of_one, texts.raised) * 250:
         yield drawn("points first, and powers", varied(composer.line(text(rng)), rng), 0.4)
+    for text in (texts.price, texts.price, texts.corrected) * 250:
+        yield drawn("prices and corrections", varied(composer.line(text(rng)), rng), 0.4)
 
 
 def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
@@ -196,9 +198,13 @@ def pictures(data: Path, rng: np.random.Generator) -> Iterator[Example]:
         text = texts.cell(rng).lstrip(".")
         yield from example("printed cells", printed(text, rng.choice(_FACES), rng), 0.3)
     # No point comes first here: on real scans, such a dot is far more often dirt.
-    for _ in range(150):
-        line = composer.line(texts.raised(rng))
-        yield from example("powers, photographed", photographed(line, rng), 0.3)
+    for text in (texts.raised, texts.raised, texts.price, texts.price, texts.corrected) * 100:
+        line = composer.line(text(rng))
+        yield from example("powers and prices, photographed", photographed(line, rng), 0.3)
+    for _ in range(1200):
+        picture, ink = on_screen(texts.cell(rng), rng.choice(_FACES), rng, is_alone=True)
+        if ink:
+            yield Example("alone on a screen", ink, *picture[1:], 0.3)
 
 
 def screenshots(rng: np.random.Generator) -> Iterator[Example]:

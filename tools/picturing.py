@@ -72,8 +72,10 @@ def printed(text: str, name: str, rng: np.random.Generator, blur: float = 0.025)
     return _typeset(text, face, rng.uniform(0, blur * face.size))
 
 
-def on_screen(text: str, name: str, rng: np.random.Generator) -> tuple[Pictured, PatchInk | None]:
-    """The ink is found beside some digits, as on a page, which tell the type's height."""
+def on_screen(
+    text: str, name: str, rng: np.random.Generator, is_alone: bool = False
+) -> tuple[Pictured, PatchInk | None]:
+    """Digits beside it tell the type's height. One number alone is too little to know as print."""
     face = fonts.font(name, round(_SMALLEST_ON_SCREEN * 3 ** rng.random()))
     blur, scale = float(rng.choice([0, 0, 0.4])), 1
     levels = fonts.printed(text + _BESIDE, face, blur)
@@ -84,7 +86,7 @@ def on_screen(text: str, name: str, rng: np.random.Generator) -> tuple[Pictured,
     patches = sift(found.strength, found.writing).writing if found.writing else []
     own = [patch for patch in patches if patch.left < scale * picture.levels.shape[1]]
     heights = [patch.box.height for patch in patches if patch not in own]
-    ink = PatchInk(own, float(np.median(heights))) if own and heights else None
+    ink = PatchInk(own, 0 if is_alone else float(np.median(heights))) if own and heights else None
     return picture._replace(points=[scale * points for points in picture.points]), ink
 
 

@@ -10,6 +10,7 @@ E h k n W Price Item Amount Sl Class Observation error Step Note volt time sec D
 _UNITS = "kg cm mm m V A mA Hz K W h M k N".split()
 _LABELS = "Oil Soap Bolts Eggs Salt Sol Gold Loss ID IOU Box Lot Size Zoo Dose Log So Is".split()
 POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+CROSSED_OUT = "✗"
 
 
 def digits(rng: np.random.Generator, most: int) -> str:
@@ -74,6 +75,18 @@ def raised(rng: np.random.Generator) -> str:
     return f"{digits(rng, 3)}{mark}{after}"
 
 
+def price(rng: np.random.Generator) -> str:
+    """With raised cents, or with apostrophes between the thousands."""
+    cents, apostrophe = "".join(rng.choice(list(POWERS), 2)), rng.choice(list("'`"))
+    thousands = f"{apostrophe}{rng.integers(1000):03}"
+    return digits(rng, 3) + str(rng.choice([cents, thousands]))
+
+
+def corrected(rng: np.random.Generator) -> str:
+    before, space = rng.choice(["", digits(rng, 2)]), rng.choice(["", " "])
+    return f"{before}{CROSSED_OUT}{space}{digits(rng, 3)}"
+
+
 def cell(rng: np.random.Generator) -> str:
     """What a spreadsheet shows."""
     amount = f"{10 ** rng.uniform(0, 5):{rng.choice(['', ','])}.{rng.choice([0, 1, 2, 2])}f}"
@@ -91,6 +104,7 @@ def cell(rng: np.random.Generator) -> str:
         number(rng, decimals=0.5)[:4].rstrip(".,") + "%",
         rng.choice(list("$$€£<>~±#")) + amount,
         digits(rng, 3) + rng.choice(["", " "]) + rng.choice([*"gglsB*", *_UNITS[:5]]),
+        digits(rng, 2) + rng.choice([*"ggls°", f"'{rng.integers(1000):03}"]),
         rng.choice([*_LABELS, *_WORDS, *"-" * 20]),
     ]
     return str(rng.choice(kinds))

@@ -45,9 +45,10 @@ FLAGS = (
     "faintness",
     "swallowed tap",
     "swallowed point",
+    "spare stem",
+    "spare tick",
     "appendage",
     "weak neck",
-    "swallowed appendage",
     *(f"output {kind}" for kind in KINDS),
 )
 CUE_COUNT = sum(map(len, CURVES.values())) + len(FLAGS)
@@ -58,6 +59,7 @@ _ON_A_STROKE = 0.15  # heights
 _WEAK_NECK = 0.25  # the share of an appendage's strength that its neck lacks
 _AS_IN_PRINT = 0.06  # heights
 _FEW_TO_TELL = 0.7  # clear digits
+_STEM, _TICK = 0.7, 0.6  # heights: how tall the one is, and how far up the other ends
 _EDGES_TOGETHER = 512
 
 _CORNERS = np.concatenate([np.array(corners, float) for corners in CURVES.values()])
@@ -135,10 +137,12 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
     severed = np.array([*(piece.severed for piece in lattice.pieces), 0]).clip(0, 5) / 2
     faintness = lattice.over_edges(np.minimum, [piece.faintness for piece in lattice.pieces])
     necks = lattice.over_edges(np.minimum, [piece.neck for piece in lattice.pieces])
-    weakness = (necks > 0) * (1 - necks) / _WEAK_NECK
     is_loose = ~is_cut[before] & ~is_cut[after]
     points = _as_points(lattice, outputs, band) * (1 - faintness)
     swallowed = _swallowed(lattice, points * is_loose, across)
+    stems = outputs[:, KINDS.index("1")].clip(0, 1) * (height > _STEM * band.height)
+    is_high = band.baseline - bottom > _TICK * band.height
+    ticks = is_high * (width < height) * band.trust * (1 - faintness)
     flags = [
         1 - band.trust,
         marks == 2,
@@ -151,9 +155,9 @@ def cues(lattice: Lattice, outputs: Array) -> tuple[Array, Band]:
         faintness,
         swallowed * (not is_picture),
         swallowed * is_picture,
+        *(_spare(lattice, outputs, part * is_loose) for part in (stems, ticks)),
         necks > 0,
-        weakness,
-        _swallowed(lattice, points * weakness, across),
+        (necks > 0) * (1 - necks) / _WEAK_NECK,
     ]
     return np.column_stack([hats, *flags, outputs.clip(0, 1)]).astype(np.float32), band
 
@@ -180,6 +184,17 @@ def _swallowed(lattice: Lattice, as_points: Array, across: Array) -> Array:
     first, last = lattice.starts, lattice.stops - 1
     at_ends = np.maximum(points[first] * apart[first + 1], points[last] * apart[last])
     return np.asarray(at_ends * (lattice.stops - lattice.starts > 1))
+
+
+def _spare(lattice: Lattice, outputs: Array, as_parts: Array) -> Array:
+    """How much the first or the last part of an edge is such a part, and the rest a clear digit."""
+    starts, stops = lattice.starts, lattice.stops
+    nodes, counts = len(lattice.cuts), stops - starts
+    parts, digits = np.zeros((2, nodes, counts.max() + 1))
+    parts[starts, counts], digits[starts, counts] = as_parts, outputs[:, 0].clip(0, 1) ** 2
+    without_first = parts[starts, 1] * digits[starts + 1, counts - 1]
+    without_last = parts[stops - 1, 1] * digits[starts, counts - 1]
+    return np.asarray(np.maximum(without_first, without_last))
 
 
 def _marks_height(lattice: Lattice, wholes: list[int]) -> Array:

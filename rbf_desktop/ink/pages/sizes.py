@@ -51,7 +51,7 @@ def type_height(patches: Sequence[Patch], height: float) -> float:
     if not len(boxes):
         return 0.0
     tops, bottoms = boxes[:, 1], boxes[:, 3]
-    counts = np.bincount(bottoms).astype(np.float32)[None]
+    counts = np.bincount(bottoms, (bottoms - tops) ** 2).astype(np.float32)[None]
     most_nearby = cv2.dilate(counts, np.ones((1, round(1.2 * height) | 1), np.uint8))
     is_standing = (counts == most_nearby)[0, bottoms]
     return float(np.quantile((bottoms - tops)[is_standing], _TALLER, method="nearest"))

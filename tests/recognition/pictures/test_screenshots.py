@@ -82,3 +82,19 @@ def test_a_dash_alone_in_its_cell_is_read(builtin):
     cells = amounts("{:.0f}")
     cells[2][1] = cells[4][3] = "-"
     assert share_right(builtin, screenshot(cells, 18), cells) == 1
+
+
+@pytest.mark.parametrize("size", [14, 22])
+@pytest.mark.parametrize(("written", "read"), [("${:.2f}", "?{:.2f}"), ("{:.0f}°", "{:.0f}?")])
+def test_other_signs_are_no_digits(builtin, size, written, read):
+    assert share_right(builtin, screenshot(amounts(written), size), amounts(read)) > 0.9
+
+
+def test_touching_fours_are_not_crossed_out(builtin):
+    cells = [[f"{row}44.{column}44" for column in range(4)] for row in range(1, 8)]
+    assert share_right(builtin, screenshot(cells, 26), cells) == 1
+
+
+def test_a_hyphen_that_touches_its_digits_is_read(builtin):
+    cells = [[f"20{year}-0{month}-{year - 8}" for month in range(4, 8)] for year in range(18, 25)]
+    assert share_right(builtin, screenshot(cells, 13), cells) > 0.9
