@@ -19,6 +19,7 @@ _OUTSIDE = 0.45  # how far above or below its neighbour a dot or a bar may lie
 _HIGH = 0.8  # as much farther counts a neighbour whose top a dot is at
 _LEVEL = 0.45  # of the lower mark: the part that must be level with the other
 _OVERSIZE = 2.6  # times the typical height
+_HALF, _MEETS = 0.7, 0.12  # of the typical height
 _FEW = 2  # marks, which are hardly a row
 _REACHES_IN = 0.3  # of the lower one's height
 _ONE_ROW = 1.5  # of the higher one's
@@ -70,6 +71,7 @@ def find_rows(marks: Sequence[Mark], pen: float = 0.0) -> Rows:
             sets.join(mark, other)
     _attach_commas(boxes, can_carry, sets)
     _attach_strays(boxes, free & ~oversize, sets, is_drawn=not pen)
+    _join_halves(boxes, can_carry, sets)
     if not pen:  # in a picture, rows that touch have been parted on purpose
         _attach_touching(marks, boxes, free & ~oversize, sets)
 
@@ -151,6 +153,20 @@ def _attach_strays(boxes: Boxes, free: Array, sets: Sets, is_drawn: bool) -> Non
         fits[index] = False
         if fits.any():
             sets.join(row[0], rows[np.where(fits, stray.down(bands), np.inf).argmin()][0])
+
+
+def _join_halves(boxes: Boxes, can_carry: Array, sets: Sets) -> None:
+    """Two lone marks that meet, and together are as tall as other digits, as the rings of an 8."""
+    lone = np.array([row[0] for row in sets.all() if len(row) == 1 and can_carry[row[0]]], int)
+    if len(lone) < 2:
+        return
+    usual = weighted_quantile(boxes.height[can_carry], boxes.height[can_carry], 0.5)
+    halves = lone[boxes.height[lone] < _HALF * usual][:_COMPARED]
+    one, other = boxes[halves, None], boxes[halves]
+    is_stacked = one.across(other) < -np.minimum(one.width, other.width) / 2
+    for pair in halves[np.argwhere(np.triu(is_stacked & (one.down(other) < _MEETS * usual), 1))]:
+        if len(sets[pair[0]]) == len(sets[pair[1]]) == 1:
+            sets.join(*pair.tolist())
 
 
 def _attach_touching(marks: Sequence[Mark], boxes: Boxes, free: Array, sets: Sets) -> None:

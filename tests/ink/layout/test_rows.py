@@ -48,3 +48,8 @@ def test_a_tall_bracket_stays_in_a_row_that_climbs():
 def test_columns_keep_their_rows():
     assert sizes([stroke for row in range(4) for stroke in write("2", y=105 * row)]) == [1] * 4
     assert max(sizes([*write("2\n3\n0"), *write("6\n0\n2", x=160, y=75)])) <= 2
+
+
+def test_the_two_rings_of_an_8_are_one_row_among_others():
+    rings = [*write("0", size=46), *write("0", size=52, y=48)]
+    assert sizes([*rings, *write("260\n3\n0", y=150)]) == [2, 3, 1, 1]
