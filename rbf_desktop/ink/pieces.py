@@ -27,8 +27,12 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
     @property
-    def middle(self) -> tuple[float, float]:
-        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+    def middle_x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def middle_y(self) -> float:
+        return (self.top + self.bottom) / 2
 
     def distance(self, other: "Box") -> float:
         across = max(self.left - other.right, other.left - self.right, 0)

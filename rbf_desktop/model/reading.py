@@ -42,6 +42,9 @@ class DigitReading(SymbolReading):
         return int(self.symbol)
 
 
+Row = tuple[SymbolReading, ...]
+
+
 def text_of(symbols: Iterable[SymbolReading]) -> str:
     """A name of several characters is set apart, or it would run into its neighbours."""
     parts, after_word = [], False

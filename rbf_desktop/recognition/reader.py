@@ -13,11 +13,11 @@ from rbf_desktop.ink.pieces import Ink, Mark, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.alphabet import symbol_names, typed_names
 from rbf_desktop.model.lessons import Lesson
-from rbf_desktop.model.reading import Reading, SymbolReading
+from rbf_desktop.model.reading import Reading, Row
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Candidates, Seen, candidates, rows_of, whole
 from rbf_desktop.recognition.rows.decoding import Choice, Decoder, align
-from rbf_desktop.recognition.rows.fractions import as_fraction_bar, ends_a_sum
+from rbf_desktop.recognition.rows.fractions import Surroundings, as_fraction_bar
 from rbf_desktop.recognition.rows.habits import decode_page
 from rbf_desktop.recognition.rows.hand import Hand
 from rbf_desktop.recognition.rows.symbols import read_row, symbol_reading
@@ -30,17 +30,17 @@ _MOST_REMEMBERED = 20_000  # groups
 _DOT = 0.2  # of the highest row
 
 
-class _Row(NamedTuple):
+class _Unread(NamedTuple):
     marks: tuple[Mark, ...]
     usual_height: float  # or 0 where its own marks tell
 
 
-def _with_heights(rows: list[list[Mark]]) -> list[_Row]:
+def _with_heights(rows: list[list[Mark]]) -> list[_Unread]:
     """A tap that lies far from the writing is a row, but no tiny 1."""
     heights = [row_height(row) for row in rows] if len(rows) > 1 else [0.0] * len(rows)
     highest, boxes = max(heights, default=0), (enclose(mark.box for mark in row) for row in rows)
     return [
-        _Row(tuple(row), highest if max(box.width, box.height) < _DOT * highest else 0.0)
+        _Unread(tuple(row), highest if max(box.width, box.height) < _DOT * highest else 0.0)
         for row, box in zip(rows, boxes, strict=True)
     ]
 
@@ -53,7 +53,7 @@ class Reader:
         self._allowed = _allowed(judge, only)
         self.hand = Hand(judge, self._allowed)
         self._seen: Seen = {}
-        self._rows: dict[_Row, tuple[SymbolReading, ...]] = {}
+        self._rows: dict[_Unread, Row] = {}
 
     def read(self, inks: Sequence[Ink]) -> list[Reading]:
         if len(self._seen) > _MOST_REMEMBERED:
@@ -66,16 +66,17 @@ class Reader:
         def reading(ink: Ink) -> Reading:
             if isinstance(ink, FramedInk):
                 return self._read_framed(ink)
-            found, rows = layouts[ink], list[tuple[SymbolReading, ...]]()
-            borders = [mark.box for mark in found.underlines]
-            has_one_bar = len(found.fraction_bars) == 1
-            for row in filter(self._rows.get, keys[ink]):
-                if row.marks[0] not in found.fraction_bars:
-                    rows.append(self._rows[row])
-                elif has_one_bar and ends_a_sum(rows, row.marks[0].box):
-                    borders.append(row.marks[0].box)
-                else:
-                    rows.append(as_fraction_bar(self._rows[row]))
+            found = layouts[ink]
+            by_mark = {key.marks[0]: self._rows[key] for key in keys[ink] if self._rows[key]}
+            bars = [bar for bar in found.fraction_bars if bar in by_mark]
+            around = Surroundings(list(by_mark.values()) if bars else [])
+            rules = [bar for bar in bars if around.ends_a_sum(bar.box)]
+            rows = [
+                as_fraction_bar(row) if first in bars else row
+                for first, row in by_mark.items()
+                if first not in rules
+            ]
+            borders = [mark.box for mark in (*found.underlines, *rules)]
             read, tables = with_tables(self.hand.settled(rows))
             return Reading(tuple(read), tuple(borders), tuple(tables))
 
@@ -87,9 +88,7 @@ class Reader:
     def layout(self, ink: Ink, marks: Sequence[Mark]) -> Rows:
         return rows_of(self.judge, ink, marks, self._seen)
 
-    def read_rows(
-        self, ink: Ink, rows: Sequence[Sequence[Mark]], height: float
-    ) -> list[tuple[SymbolReading, ...]]:
+    def read_rows(self, ink: Ink, rows: Sequence[Sequence[Mark]], height: float) -> list[Row]:
         """Rows of a page, whose symbols are typically `height` tall."""
         if not rows:
             return []
@@ -102,7 +101,7 @@ class Reader:
             paths |= dict(zip(own, decode_page(self.judge, own, self._allowed), strict=True))
         return [read_row(self.judge, row, paths[row], self._allowed) for row in found]
 
-    def _read_rows(self, rows: dict[_Row, Ink]) -> None:
+    def _read_rows(self, rows: dict[_Unread, Ink]) -> None:
         new = [key for key in rows if key not in self._rows]
         self._rows = {key: self._rows[key] for key in rows if key in self._rows}
         if new:

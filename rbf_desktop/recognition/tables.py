@@ -9,16 +9,14 @@ import numpy as np
 from rbf_desktop.ink.pieces import Box, enclose
 from rbf_desktop.ink.symbols import UNKNOWN
 from rbf_desktop.model.cells import words
-from rbf_desktop.model.reading import Cell, SymbolReading, Table
-
-Row = Sequence[SymbolReading]
+from rbf_desktop.model.reading import Cell, Row, Table
 
 _SPACE_IN_A_CELL = 1.3  # heights
 _FAR_ROWS = 4.0  # heights of blank between two rows, which end a table
 _ROWS_FOR_A_COLUMN = 0.2  # of all its rows
 
 
-def closed_up(symbols: Row) -> tuple[SymbolReading, ...]:
+def closed_up(symbols: Row) -> Row:
     """In a cell, only a very wide gap is a space."""
     height = max((symbol.box.height for symbol in symbols), default=0)
     closed = [
@@ -32,7 +30,7 @@ def closed_up(symbols: Row) -> tuple[SymbolReading, ...]:
     return (*symbols[:1], *closed)
 
 
-def with_tables(rows: Sequence[Row]) -> tuple[list[tuple[SymbolReading, ...]], list[Table]]:
+def with_tables(rows: Sequence[Row]) -> tuple[list[Row], list[Table]]:
     """The tables, the largest first, and the rows with their cells closed up."""
     tables = _aligned_tables(rows)
     cells = (cell.symbols for table in tables for row in table.rows for cell in row)
@@ -40,7 +38,7 @@ def with_tables(rows: Sequence[Row]) -> tuple[list[tuple[SymbolReading, ...]], l
         id(old): new for cell in cells for old, new in zip(cell, closed_up(cell), strict=True)
     }
 
-    def renewed(symbols: Row) -> tuple[SymbolReading, ...]:
+    def renewed(symbols: Row) -> Row:
         return tuple(closed.get(id(symbol), symbol) for symbol in symbols)
 
     return list(map(renewed, rows)), [

@@ -110,6 +110,17 @@ def test_a_power_or_a_degree_is_no_sure_digit(builtin, mark):
     assert not builtin.read_strokes([*write("38"), *write(mark, x=155, y=-25, size=45)]).sure
 
 
+@pytest.mark.parametrize("cents", ["99", "50", "35"])
+def test_raised_cents_make_no_sure_number(builtin, cents):
+    assert not builtin.read_strokes([*write("38"), *write(cents, x=165, y=-5, size=52)]).sure
+
+
+def test_an_apostrophe_is_no_sure_comma(builtin):
+    assert not builtin.read_strokes(
+        [*write("38"), [[168, -10], [163, 20]], *write("250", x=188)]
+    ).sure
+
+
 def test_a_short_underline_is_no_part_of_its_digits(builtin):
     reading = builtin.read_strokes([*write("8+64=72"), [[395, 122], [565, 121]]])
     assert (reading.text, len(reading.borders)) == ("8+64=72", 1)

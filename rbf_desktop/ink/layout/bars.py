@@ -9,17 +9,19 @@ from rbf_desktop.ink.pieces import Box, Group, Mark, enclose
 from rbf_desktop.runtime.arrays import Array
 
 _FLAT = 0.4  # height over width
+_STRAIGHT = 1.7  # length over width
 
 # In heights of the writing.
-_DOT = 0.3
+_LONGEST = 40
 _LONG, _UNDER_TWO = 2.2, 1.2  # an underline's length
-_CLEAR, _FARTHEST = 0.06, 0.7  # from a bar to what it underlines
-_BELOW_THE_ROW = 0.12
-_NEIGHBOURS = 3
+_GRAZING, _CLEAR, _FARTHEST = -0.08, 0.06, 0.7  # from the writing down to a bar
+_LEVEL, _LEVEL_REACH = (-0.15, 0.03), 2  # from the bottom and the top of what a bar is level with
+_BELOW_THE_ROW, _ROW_REACH = 0.12, 3
+_SPECK, _ALIKE = 0.3, 0.6
 _OVER = 0.13  # from a digit up to a bar that is not its own
 _WHOLE_DIGIT = 0.75
 _SHORTEST_OVERLINE = 0.3
-_SHORTEST_STRIKE = 1.2  # of what it crosses
+_TWO_DIGITS = 1.2  # the least that a strike crosses
 _OVERHANG = 1.2
 _THROUGH = 0.22  # from the middle
 
@@ -28,46 +30,56 @@ _STRUCK_SHARE = 0.85  # of the crossed marks' width
 
 def is_bar(mark: Mark) -> bool:
     """Flat and fairly straight. A row of joined digits is flat too, but its ink is longer."""
-    return mark.box.height <= _FLAT * mark.box.width and mark.length <= 1.7 * mark.box.width
+    box = mark.box
+    return box.height <= _FLAT * box.width and mark.length <= _STRAIGHT * box.width
 
 
 def loose_bars(boxes: Boxes, can_carry: Array) -> tuple[Array, Array]:
     """Which marks are underlines, and which have writing both above and below, as in a fraction."""
     underlines, fraction_bars = np.zeros((2, len(can_carry)), bool)
     bars, writing = np.flatnonzero(boxes.bar), boxes[can_carry]
-    middles = (writing.left + writing.right) / 2
-    for rows in pair_blocks(len(bars), len(middles)):
-        bar = boxes[bars[rows], None]
-        level = (bar.top + bar.bottom) / 2
-        spanned = (bar.left < middles) & (middles < bar.right) & (bar.width < 40 * writing.height)
-        sizeable = spanned & (
-            writing.height > _DOT * np.minimum(bar.width, writing.height.max(initial=0))
-        )
-        drop, rise = (
-            (level - writing.bottom) / writing.height,
-            (writing.top - level) / writing.height,
-        )
-        is_long = bar.width > _LONG * writing.height
-        above = sizeable & (drop > np.where(is_long, -0.08, _CLEAR)) & (drop < _FARTHEST)
-        below = sizeable & (rise > _CLEAR) & (rise < _FARTHEST)
-        # The foot of a 1 or a 2 is under one digit alone, and no lower than its neighbours.
-        lefts, rights = (
-            np.where(above, writing.left, -np.inf),
-            np.where(above, writing.right, np.inf),
-        )
-        is_under_two = lefts.max(axis=1, initial=-np.inf) > rights.min(axis=1, initial=np.inf)
-        is_long |= is_under_two[:, None] & (bar.width > _UNDER_TWO * writing.height)
-        is_alike = writing.height > 0.6 * (above * writing.height).max(axis=1, initial=0)[:, None]
-        across = bar.across(writing) / writing.height
-        in_row = is_alike & (across < _NEIGHBOURS) & (drop < _FARTHEST) & (rise < 0)
-        is_as_low = in_row & (drop < _BELOW_THE_ROW)
-        is_below_row = (in_row & ~above).any(axis=1) & ~is_as_low.any(axis=1)
-        # The bar of a 5 or a 7 in tight rows, or a minus, is level with some writing.
-        is_level = is_alike & (drop < -0.15) & (rise < 0.03) & (across < 2)
-        is_loose = above.any(axis=1) & ~is_level.any(axis=1)
-        fraction_bars[bars[rows]] = is_loose & below.any(axis=1)
-        underlines[bars[rows]] = is_loose & (is_below_row | (is_long | ~above).all(axis=1))
+    for rows in pair_blocks(len(bars), len(writing.left)):
+        pairs = _Pairs(boxes[bars[rows], None], writing)
+        is_loose = pairs.above.any(axis=1) & ~pairs.is_level()
+        fraction_bars[bars[rows]] = is_loose & pairs.below.any(axis=1)
+        underlines[bars[rows]] = is_loose & (pairs.is_too_long_for_a_foot() | pairs.is_below_row())
     return underlines & ~fraction_bars, fraction_bars
+
+
+class _Pairs:
+    """Each bar against each mark of the writing, in heights of that mark."""
+
+    def __init__(self, bar: Boxes, writing: Boxes) -> None:
+        self._writing, heights = writing, writing.height
+        level, middles = (bar.top + bar.bottom) / 2, (writing.left + writing.right) / 2
+        self._length, self._across = bar.width / heights, bar.across(writing) / heights
+        self._drop, self._rise = (level - writing.bottom) / heights, (writing.top - level) / heights
+        is_spanned = (bar.left < middles) & (middles < bar.right) & (self._length < _LONGEST)
+        is_spanned &= heights > _SPECK * np.minimum(bar.width, heights.max(initial=0))
+        closest = np.where(self._length > _LONG, _GRAZING, _CLEAR)
+        self.above = is_spanned & (self._drop > closest) & (self._drop < _FARTHEST)
+        self.below = is_spanned & (self._rise > _CLEAR) & (self._rise < _FARTHEST)
+        self._is_alike = heights > _ALIKE * (self.above * heights).max(axis=1, initial=0)[:, None]
+
+    def is_level(self) -> Array:
+        """With some writing, as a minus is, or the bar of a 5 or a 7 in tight rows."""
+        is_beside = self._is_alike & (self._across < _LEVEL_REACH)
+        is_between = (self._drop < _LEVEL[0]) & (self._rise < _LEVEL[1])
+        return np.asarray((is_beside & is_between).any(axis=1))
+
+    def is_too_long_for_a_foot(self) -> Array:
+        """That of a 1 or a 2 is under one digit alone."""
+        last_left = np.where(self.above, self._writing.left, -np.inf).max(axis=1, initial=-np.inf)
+        first_right = np.where(self.above, self._writing.right, np.inf).min(axis=1, initial=np.inf)
+        needed = np.where(last_left > first_right, _UNDER_TWO, _LONG)
+        return np.asarray(((self._length > needed[:, None]) | ~self.above).all(axis=1))
+
+    def is_below_row(self) -> Array:
+        """A foot is no lower than its digit's neighbours."""
+        in_row = self._is_alike & (self._across < _ROW_REACH)
+        in_row &= (self._drop < _FARTHEST) & (self._rise < 0)
+        has_neighbours = (in_row & ~self.above).any(axis=1)
+        return np.asarray(has_neighbours & ~(in_row & (self._drop < _BELOW_THE_ROW)).any(axis=1))
 
 
 def overline(group: Group, height: float, pen: float) -> Box | None:
@@ -86,18 +98,19 @@ def strikes(marks: Sequence[Mark], lines: Array, height: float) -> list[Box]:
     The lines of ruled paper run through writing too, but they go on past it.
     """
     around = enclose(mark.box for mark in marks)
-    beside = lines[(lines[:, 1] < around.bottom) & (lines[:, 3] > around.top)]
+    _, tops, _, bottoms = lines.T
+    beside = lines[(tops < around.bottom) & (bottoms > around.top)]
     found = []
     for line in [*(mark.box for mark in marks if is_bar(mark)), *map(Box._make, beside.tolist())]:
-        if line.width < _SHORTEST_STRIKE * height:
+        if line.width < _TWO_DIGITS * height:
             continue
         crossed = [
             mark.box
             for mark in marks
             if mark.box.height > height / 2
             and not is_bar(mark)
-            and line.left < mark.box.middle[0] < line.right
-            and mark.box.top < line.middle[1] < mark.box.bottom
+            and line.left < mark.box.middle_x < line.right
+            and mark.box.top < line.middle_y < mark.box.bottom
         ]
         if crossed and _runs_through(line, enclose(crossed)):
             found.append(line)
@@ -106,8 +119,8 @@ def strikes(marks: Sequence[Mark], lines: Array, height: float) -> list[Box]:
 
 def _runs_through(line: Box, writing: Box) -> bool:
     return (
-        writing.width > _SHORTEST_STRIKE * writing.height
-        and abs(line.middle[1] - writing.middle[1]) < _THROUGH * writing.height
+        writing.width > _TWO_DIGITS * writing.height
+        and abs(line.middle_y - writing.middle_y) < _THROUGH * writing.height
         and min(line.right, writing.right) - max(line.left, writing.left)
         > _STRUCK_SHARE * writing.width
         and max(writing.left - line.left, line.right - writing.right) < _OVERHANG * writing.height

@@ -67,14 +67,14 @@ class Page:
     grids: list[Grid]
     height: float  # of a typical symbol
     is_ruled: bool = False  # whether any lines were taken out
-    lines: Sequence[Patch] = ()  # level ones among them that a pen may have drawn
+    pen_lines: Sequence[Patch] = ()  # those of them that may be bars in the writing
 
     @cached_property
     def ink(self) -> PatchInk:
         writing = self.scan.writing
         is_print = writing and is_fine_print(self.scan.strength, writing)
         height = type_height(self.patches, self.height) if is_print else 0
-        return PatchInk(self.patches, height, self.lines)
+        return PatchInk(self.patches, height, self.pen_lines)
 
     def in_picture(self, boxes: list[Box]) -> list[Box]:
         if not boxes:
@@ -166,7 +166,7 @@ def _page(found: Scan, writing: Writing) -> Page:
         grids,
         sifted[0][1].height if sifted else 0.0,
         is_ruled=rest is not found.strength,
-        lines=pen_lines(ruling, found.strength, left),
+        pen_lines=pen_lines(ruling, found.strength, left),
     )
 
 

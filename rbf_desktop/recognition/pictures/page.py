@@ -9,9 +9,9 @@ from rbf_desktop.ink.pages.page import Page
 from rbf_desktop.ink.pictures.framed import FramedInk
 from rbf_desktop.ink.pictures.patch_ink import PatchInk
 from rbf_desktop.ink.pictures.patches import Patch
-from rbf_desktop.ink.pieces import Box, Mark
+from rbf_desktop.ink.pieces import Box, Mark, enclose
 from rbf_desktop.ink.symbols import SIGNS
-from rbf_desktop.model.reading import Cell, Reading, Table
+from rbf_desktop.model.reading import Cell, Reading, Row, Table
 from rbf_desktop.recognition.pictures.cells import (
     is_paper,
     is_writing,
@@ -21,13 +21,13 @@ from rbf_desktop.recognition.pictures.cells import (
 )
 from rbf_desktop.recognition.pictures.corrections import lies_in
 from rbf_desktop.recognition.reader import Reader
-from rbf_desktop.recognition.rows.fractions import Row, as_fraction_bar, ends_a_sum, fraction_bars
+from rbf_desktop.recognition.rows.fractions import Surroundings, as_fraction_bar
 from rbf_desktop.recognition.tables import closed_up, with_tables
 
 Found = tuple[Page, int] | FramedInk  # a page and its turn in degrees, or one stored image
 
 _MANY_MARKS = 24
-_FLAT = 6  # width over height
+_LINE = 6  # width over height
 _LARGEST_BOX = 2.6  # heights
 _RECTANGULAR = 0.85
 _CLOSE_BOXES = 0.45  # of their width
@@ -85,17 +85,23 @@ def _read_bars(
     reader: Reader, page: Page, rows: list[Row], bars: list[Mark]
 ) -> tuple[list[Row], list[Box]]:
     """A row for each fraction's bar, and the boxes of the lines that are rules."""
-    flat = (patch for patch in page.borders if patch.box.width > _FLAT * patch.box.height)
-    long = {patch.box: patch for patch in (*page.lines, *flat)}
-    lines = [*(bar.box for bar in bars), *long]
-    if len(lines) == 1 and ends_a_sum(rows, lines[0]):
-        return [], lines
-    found = fraction_bars(rows, lines) if lines else []
+    # Long bars have been taken out of the writing, as rules or as borders.
+    flat = [patch for patch in page.borders if patch.box.width > _LINE * patch.box.height]
+    taken_out = [*page.pen_lines, *flat]
+    if not bars and not taken_out:
+        return [], []
+    around = Surroundings(rows)
+    lines = [*(bar.box for bar in bars), *(patch.box for patch in taken_out)]
+    fractions, under_sums = set(around.fraction_bars(lines)), set(filter(around.ends_a_sum, lines))
     # Only among many marks can a short bar be what is left of a rule.
-    short = [bar for bar in bars if bar.box in found or len(page.patches) <= _MANY_MARKS]
-    marks = [*short, *PatchInk([long[box] for box in found if box in long]).marks]
+    if len(page.patches) <= _MANY_MARKS:
+        fractions |= {bar.box for bar in bars} - under_sums
+    restored = PatchInk([patch for patch in taken_out if patch.box in fractions]).marks
+    marks = [mark for mark in (*bars, *restored) if mark.box in fractions]
     read = reader.read_rows(page.ink, [[mark] for mark in marks], page.height)
-    return [as_fraction_bar(row) for row in read if row], [b.box for b in bars if b not in short]
+    rules = [bar.box for bar in bars if bar.box not in fractions]
+    rules += (patch.box for patch in page.pen_lines if patch.box in under_sums)
+    return [as_fraction_bar(row) for row in read if row], rules
 
 
 def _is_digit_box(border: Patch, height: float) -> bool:
@@ -106,6 +112,8 @@ def _is_digit_box(border: Patch, height: float) -> bool:
 
 def _in_boxes(row: Row, boxes: Sequence[Box]) -> Row:
     """Boxes that stand close hold one number, wherever in them the digits are."""
+    around = enclose(one.box for one in row)
+    boxes = [box for box in boxes if box.top < around.bottom and box.bottom > around.top]
     homes = [next((box for box in boxes if lies_in(one.box, box)), None) for one in row]
 
     def is_close(first: int, second: int) -> bool:

@@ -6,20 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from rbf_desktop.ink.layout.bars import overline, strikes
 from rbf_desktop.ink.layout.spacing import space_chances
 from rbf_desktop.ink.pieces import Box, enclose
 from rbf_desktop.ink.symbols import DIGITS, SIGNS, UNKNOWN
-from rbf_desktop.model.reading import DigitReading, SymbolReading
+from rbf_desktop.model.reading import DigitReading, Row, SymbolReading
 from rbf_desktop.recognition.judge import Judge
 from rbf_desktop.recognition.rows.candidates import Candidates
 from rbf_desktop.recognition.rows.decoding import SKIPPED, Choice
+from rbf_desktop.recognition.rows.notation import is_altered, may_be_cents
 from rbf_desktop.runtime.arrays import Array
 
 _CAUTION = 3.0  # times the doubt
-_BARRED = "7"  # several may share one bar
-_WITH_LOOSE_TOP = "5"
-_ABOVE_THE_ROW = 1.1  # heights over the baseline
+_EITHER_WAY = 0.5
 _OWN_DOUBT = 0.5  # the share of a model's own doubt about a shape that the lattice has not seen
 
 
@@ -34,16 +32,14 @@ def symbol_reading(judge: Judge, name: str, outputs: Array, **fields: Any) -> Sy
     return DigitReading(symbol=name, outputs=values, runner_up=int(runner_up), **fields)
 
 
-def read_row(
-    judge: Judge, row: Candidates, path: Sequence[Choice], allowed: Array
-) -> tuple[SymbolReading, ...]:
+def read_row(judge: Judge, row: Candidates, path: Sequence[Choice], allowed: Array) -> Row:
     chosen = [choice for choice in path if choice.label != SKIPPED]
     if not chosen:
         return ()
     unknown = judge.readable.names.index(UNKNOWN)
     chosen = [
-        choice._replace(label=unknown, alternative=choice.label) if is_marked else choice
-        for choice, is_marked in zip(chosen, _marked(judge, row, chosen), strict=True)
+        choice._replace(label=unknown, alternative=choice.label) if altered else choice
+        for choice, altered in zip(chosen, is_altered(judge, row, chosen), strict=True)
     ]
     edges = [choice.edge for choice in chosen]
     kept = [judge.readable.names[choice.label] for choice in chosen]
@@ -52,6 +48,8 @@ def read_row(
     placed = _with_specks(path) ** np.where(row.lessons[edges] >= 0, 1, caution)
     confidences = np.minimum(placed, _own_doubt(judge, row, chosen, allowed))
     boxes, heights = row.lattice.boxes[edges], row.cues[1].height[edges]
+    in_doubt = may_be_cents(boxes, kept) & (row.lessons[edges] < 0)
+    confidences[in_doubt] *= _EITHER_WAY
     spaces = np.append(0, space_chances(boxes, heights, kept, row.weights))
     confidences *= np.where(row.lessons[edges] >= 0, 1, np.maximum(spaces, 1 - spaces))
 
@@ -82,27 +80,6 @@ def read_row(
             )
         symbols.append(symbol)
     return tuple(symbols)
-
-
-def _marked(judge: Judge, row: Candidates, chosen: Sequence[Choice]) -> Array:
-    """Which symbols are crossed out or have a bar over them, and so mean something else."""
-    lattice, band = row.lattice, row.cues[1]
-    edges, labels = np.array([(choice.edge, choice.label) for choice in chosen]).T
-    names = np.array(judge.readable.names)[labels]
-
-    def has_overline(edge: int, name: str) -> bool:
-        bar = overline(lattice.groups[edge], band.height[edge], lattice.pen)
-        above_the_row = band.baseline[edge] - _ABOVE_THE_ROW * band.height[edge]
-        return bar is not None and (name != _WITH_LOOSE_TOP or bar.bottom < above_the_row)
-
-    is_marked = judge.readable.full_size[labels] & list(map(has_overline, edges, names))
-    middles = lattice.boxes[edges, ::2].mean(axis=1)
-    for line in strikes(lattice.marks, row.ink.lines, lattice.height):
-        is_crossed = (line.left < middles) & (middles < line.right)
-        is_one_digit = is_crossed.sum() == 1 and judge.readable.full_size[labels[is_crossed]].all()
-        if not is_one_digit and set(names[is_crossed]) != {_BARRED}:
-            is_marked |= is_crossed
-    return np.asarray(is_marked & ~judge.own[labels] & (row.lessons[edges] < 0))
 
 
 def _with_specks(path: Sequence[Choice]) -> Array:

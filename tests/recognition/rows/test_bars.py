@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
 from rbf_desktop.analysis.arithmetic import outcomes
 from tests.writing import paint, write
@@ -103,3 +104,20 @@ def test_the_line_over_a_total_is_no_fraction_bar(builtin):
 def test_a_sum_in_a_column_is_worked_out(read, terms, total):
     reading = read([*write(terms), line_along(write(terms), 285), *write(total, y=320)])
     assert (reading.text, outcomes(reading)[-1].text) == (f"{terms}\n{total}", "✓ true")
+
+
+def test_a_negative_fraction_below_a_line_is_no_sum(read):
+    assert read([*write("2+6=8", x=-200, y=-400), *fraction("-3", "8")]).text == "2+6=8\n-3\n?\n8"
+
+
+@pytest.mark.parametrize("spacing", [1.2, 1.5, 2])
+@pytest.mark.parametrize("underlined", [0, 2])
+def test_a_rule_in_a_printed_list_is_no_fraction_bar(builtin, spacing, underlined):
+    numbers, size = ["12500", "33800", "22000", "68300"], 30
+    picture = Image.new("L", (400, 400), 255)
+    draw = ImageDraw.Draw(picture)
+    for row, number in enumerate(numbers):
+        draw.text((150, 80 + row * spacing * size), number, 0, anchor="ls", font_size=size)
+    rule = 87 + underlined * spacing * size
+    draw.line([148, rule, 240, rule], 0, 2)
+    assert builtin.read_picture(picture).text.split() == numbers
