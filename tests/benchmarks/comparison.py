@@ -17,7 +17,7 @@ from tests.benchmarks.processes import header, line, median_time, run_command, r
 CHART = Path(__file__).parents[2] / "docs" / "images" / "comparison.png"
 OURS = {
     "quick": ["--preset", "quick"],
-    "best": ["--preset", "best"],
+    "best": ["--preset", "best", "--seed", "1"],  # the built-in model
     "classic": ["--preset", "classic"],
     "quick, gradient": ["--method", "gradient"],
 }
