@@ -29,6 +29,8 @@ _RIM = 0.08
 _STRIP = 3
 _TWO_ROWS = 1.65
 _BESIDE = 12
+# Of a zero's height or width.
+_OVAL, _BOLD, _INNER_DOT = 0.82, 0.06, 0.42
 
 
 class Sifted(NamedTuple):
@@ -198,12 +200,19 @@ def _encloses(patch: Patch, others: Array) -> bool:
     inner = others[
         within & (others[:, 3] - others[:, 1] > min(0.2 * patch.box.height, 12 * patch.pen))
     ]
-    if not len(inner):
+    if not len(inner) or (len(inner) == 1 and _is_dotted_zero(patch, Box(*inner[0]))):
         return False
     middles = (inner[:, :2] + inner[:, 2:]) / 2
     offsets = patch.outline[None, ::2] - middles[:8, None]
     sectors = (np.arctan2(offsets[..., 1], offsets[..., 0]) * (8 / np.pi)).round() % 16
     return max(len(np.unique(row)) for row in sectors) >= 14
+
+
+def _is_dotted_zero(ring: Patch, inner: Box) -> bool:
+    """As in fonts for code. A ring or a box around a 1 is wider, or drawn more finely."""
+    box = ring.box
+    is_oval = box.width < _OVAL * box.height and ring.pen > _BOLD * box.height
+    return is_oval and inner.width < _INNER_DOT * box.width
 
 
 def _is_bracket(patch: Patch, others: Array, writing: Writing) -> bool:

@@ -98,3 +98,12 @@ def test_touching_fours_are_not_crossed_out(builtin):
 def test_a_hyphen_that_touches_its_digits_is_read(builtin):
     cells = [[f"20{year}-0{month}-{year - 8}" for month in range(4, 8)] for year in range(18, 25)]
     assert share_right(builtin, screenshot(cells, 13), cells) > 0.9
+
+
+def test_a_zero_with_a_dot_in_it_is_no_frame(builtin):
+    ink = coverage("3057", 40, 4, page=(240, 100), at=(40, 30))
+    zero = builtin.read_picture(paint(ink)).symbols[1].box
+    x, y = round(zero.middle_x), round(zero.middle_y)
+    ink[y - 7 : y + 7, x - 2 : x + 2] = 1
+    reading = builtin.read_picture(paint(ink))
+    assert (reading.text, reading.borders) == ("3057", ())
