@@ -23,6 +23,10 @@ def reason(symbol: SymbolReading, explanation: Explanation, classes: Alphabet) -
     if symbol.taught:
         return f"You taught it that this very drawing is {answer}."
     if symbol.symbol == UNKNOWN:
+        outputs = dict(zip(classes, symbol.outputs, strict=False))
+        if outputs.get(symbol.alternative, 0) > _CLEAR:
+            shape = called(symbol.alternative)
+            return f"Not sure: the shape is {shape}, but a line or its place says otherwise."
         return "Not sure, because this looks like none of the symbols that it may read."
     is_clear = output > _CLEAR and output - next_output > _CLEAR_LEAD
     others = sum(

@@ -73,6 +73,12 @@ def test_the_sentence_says_why(explainer, builtin, text, words):
     )
 
 
+def test_the_sentence_admits_a_clear_shape_under_a_line(explainer, builtin):
+    (symbol,) = builtin.read_strokes([*write("8"), [[2, -18], [58, -19]]]).symbols
+    explanation = explainer.explain(symbol.image, symbol.symbol)
+    assert "the shape is “8”, but a line" in reason(symbol, explanation, explainer.classes)
+
+
 def test_confusable_symbols_lie_close_on_the_map(explainer):
     chart = SymbolMap(explainer)
     places = {explainer.classes[s]: at for s, at in zip(chart.symbols, chart.anchors, strict=True)}
