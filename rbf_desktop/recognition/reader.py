@@ -30,17 +30,17 @@ _MOST_REMEMBERED = 20_000  # groups
 _DOT = 0.2  # of the highest row
 
 
-class _Unread(NamedTuple):
+class _RowKey(NamedTuple):
     marks: tuple[Mark, ...]
     usual_height: float  # or 0 where its own marks tell
 
 
-def _with_heights(rows: list[list[Mark]]) -> list[_Unread]:
+def _with_heights(rows: list[list[Mark]]) -> list[_RowKey]:
     """A tap that lies far from the writing is a row, but no tiny 1."""
     heights = [row_height(row) for row in rows] if len(rows) > 1 else [0.0] * len(rows)
     highest, boxes = max(heights, default=0), (enclose(mark.box for mark in row) for row in rows)
     return [
-        _Unread(tuple(row), highest if max(box.width, box.height) < _DOT * highest else 0.0)
+        _RowKey(tuple(row), highest if max(box.width, box.height) < _DOT * highest else 0.0)
         for row, box in zip(rows, boxes, strict=True)
     ]
 
@@ -53,7 +53,7 @@ class Reader:
         self._allowed = _allowed(judge, only)
         self.hand = Hand(judge, self._allowed)
         self._seen: Seen = {}
-        self._rows: dict[_Unread, Row] = {}
+        self._rows: dict[_RowKey, Row] = {}
 
     def read(self, inks: Sequence[Ink]) -> list[Reading]:
         if len(self._seen) > _MOST_REMEMBERED:
@@ -101,7 +101,7 @@ class Reader:
             paths |= dict(zip(own, decode_page(self.judge, own, self._allowed), strict=True))
         return [read_row(self.judge, row, paths[row], self._allowed) for row in found]
 
-    def _read_rows(self, rows: dict[_Unread, Ink]) -> None:
+    def _read_rows(self, rows: dict[_RowKey, Ink]) -> None:
         new = [key for key in rows if key not in self._rows]
         self._rows = {key: self._rows[key] for key in rows if key in self._rows}
         if new:

@@ -95,7 +95,8 @@ def _read_bars(
     fractions, under_sums = set(around.fraction_bars(lines)), set(filter(around.ends_a_sum, lines))
     # Only among many marks can a short bar be what is left of a rule.
     if len(page.patches) <= _MANY_MARKS:
-        fractions |= {bar.box for bar in bars} - under_sums
+        fractions |= {bar.box for bar in bars}
+    fractions -= under_sums
     restored = PatchInk([patch for patch in taken_out if patch.box in fractions]).marks
     marks = [mark for mark in (*bars, *restored) if mark.box in fractions]
     read = reader.read_rows(page.ink, [[mark] for mark in marks], page.height)

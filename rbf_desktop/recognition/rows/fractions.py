@@ -56,7 +56,7 @@ class Surroundings:
         def is_fraction(line: Box, upper: set[int], lower: set[int]) -> bool:
             is_in_table = upper & under_a_line or lower & over_a_line
             is_heading = all(self._symbols[index].symbol == UNKNOWN for index in upper)
-            if not lower or is_heading or is_in_table or self.ends_a_sum(line):
+            if not lower or is_heading or is_in_table:
                 return False
             first, second = self._around(upper), self._around(lower)
             reach = (second.top - first.bottom) / first.height + _UNEVEN
